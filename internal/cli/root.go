@@ -1,0 +1,51 @@
+// Package cli is the command line: one file for each command, and the rendering of findings.
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
+
+// The exit statuses.
+const (
+	exitOK       = 0
+	exitFindings = 1
+	exitUsage    = 2
+	exitFailure  = 3
+)
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	out := &reporter{stdout: os.Stdout, stderr: os.Stderr, format: "text"}
+	root := &cobra.Command{
+		Use:   "crdpatch",
+		Short: "Turn Go API types into CRDs that install, lose no data and catch mistakes",
+		Example: `  crdpatch generate ./api/...
+  crdpatch verify`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand()
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return out.status
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	} else if !out.started {
+		// Cobra refused the command line before any command ran.
+		err = diag.Usagef("%v", err)
+	}
+	return out.fail(err)
+}

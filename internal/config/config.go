@@ -1,0 +1,113 @@
+// Package config reads crdpatch.yaml.
+package config
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/crdpatch/crdpatch/pkg/crdpatch"
+)
+
+// FileName is the configuration's name in the working folder.
+const FileName = "crdpatch.yaml"
+
+// The default budgets, in bytes of JSON per CRD. docs/size-limits.md says where they come from.
+const (
+	FullBudget    = 1_280_000
+	MinimalBudget = 250_000
+)
+
+// Config describes a project's own API. The zero value is a project without a configuration file.
+type Config struct {
+	// File is where the configuration was read from, or "".
+	File string `json:"-"`
+
+	// Packages are the Go packages that hold the API.
+	Packages []string `json:"packages,omitempty"`
+	// BuildTags are set while the packages load.
+	BuildTags []string `json:"buildTags,omitempty"`
+	// Out is the folder that holds the outputs.
+	Out string `json:"out,omitempty"`
+	// Examples are files and folders of resources that every bundle must accept whole.
+	Examples []string `json:"examples,omitempty"`
+	// Kubernetes is the oldest version, such as "1.30", on which the CEL rules must compile.
+	Kubernetes string `json:"kubernetes,omitempty"`
+	// Labels and Annotations go on every CRD.
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Header is text, such as a licence, for a comment at the top of every CRD file.
+	Header string `json:"header,omitempty"`
+	// MaxDescriptionLength cuts every description to this many characters.
+	MaxDescriptionLength *int `json:"maxDescriptionLength,omitempty"`
+
+	Bundles Bundles          `json:"bundles,omitzero"`
+	Patches []crdpatch.Patch `json:"patches,omitempty"`
+}
+
+// Bundles holds the settings of the two bundles.
+type Bundles struct {
+	Full    Bundle `json:"full,omitzero"`
+	Minimal Bundle `json:"minimal,omitzero"`
+}
+
+// Output is what every output can be told.
+type Output struct {
+	// Enabled switches the output on or off.
+	Enabled *bool `json:"enabled,omitempty"`
+	// Dir sends the output somewhere other than its folder under Out.
+	Dir string `json:"dir,omitempty"`
+}
+
+// Bundle holds the settings of one bundle.
+type Bundle struct {
+	Output
+	// Budget is the most bytes of JSON that one CRD may take.
+	Budget int `json:"budget,omitempty"`
+	// Kinds limits the bundle to some kinds.
+	Kinds []string `json:"kinds,omitempty"`
+	// Kustomization set to false leaves kustomization.yaml out.
+	Kustomization *bool `json:"kustomization,omitempty"`
+}
+
+// Target is a bundle that is switched on, with every default filled in.
+type Target struct {
+	Name          string
+	Dir           string
+	Budget        int
+	Kinds         []string
+	Kustomization bool
+	// ClientSide says that the bundle is meant for plain `kubectl apply`.
+	ClientSide bool
+}
+
+// Resolve returns the path, from the working folder, of a path written in the configuration.
+func (c *Config) Resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(c.File), path)
+}
+
+// Folder returns where the named output goes. An out from the command line overrides every configured folder.
+func (c *Config) Folder(name string, output Output, out string) string {
+	if out != "" {
+		return filepath.Join(out, name)
+	}
+	return c.Resolve(cmp.Or(output.Dir, filepath.Join(cmp.Or(c.Out, "manifests"), name)))
+}
+
+// Targets returns the bundles that are switched on. out is as for Folder.
+func (c *Config) Targets(out string) []Target {
+	var targets []Target
+	add := func(name string, b Bundle, budget int, clientSide bool) {
+		if b.Enabled == nil || *b.Enabled {
+			targets = append(targets, Target{
+				Name: name, Dir: c.Folder(name, b.Output, out), Budget: cmp.Or(b.Budget, budget), Kinds: b.Kinds,
+				Kustomization: b.Kustomization == nil || *b.Kustomization, ClientSide: clientSide,
+			})
+		}
+	}
+	add("full", c.Bundles.Full, FullBudget, false)
+	add("minimal", c.Bundles.Minimal, MinimalBudget, true)
+	return targets
+}

@@ -1,0 +1,55 @@
+package crdpatch
+
+import (
+	"encoding/json"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
+
+// Patch is a change to the schemas: what to select, and what to do there.
+type Patch struct {
+	Selector
+	Operations
+	// Reason says why the patch exists, for the next maintainer.
+	Reason string `json:"reason,omitempty"`
+	// At is where the patch is written.
+	At diag.Position `json:"-"`
+}
+
+// Selector picks nodes. At most one of Field, Type and Path is set; with none, it picks whole schemas.
+type Selector struct {
+	// Field is a Go field, as Type.Field or package.Type.Field.
+	Field string `json:"field,omitempty"`
+	// Type is a Go type, as Type or package.Type.
+	Type string `json:"type,omitempty"`
+	// Path is a place in the resource, such as spec.templates[*].container.
+	Path string `json:"path,omitempty"`
+	// Kind, as Kind or Kind.group, and Version narrow the selection.
+	Kind    string `json:"kind,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+// Operations are applied in the order of these fields. Each is also a marker: +crdpatch:optional=name.
+type Operations struct {
+	// As replaces the schema by that of a stand-in Go type.
+	As string `json:"as,omitempty"`
+	// Open makes the selection free-form.
+	Open bool `json:"open,omitempty"`
+	// Relax drops every constraint that Go values can break, at and below the selection.
+	Relax bool `json:"relax,omitempty"`
+	// DropRules removes the CEL rules at and below the selection.
+	DropRules bool `json:"dropRules,omitempty"`
+	// Set overwrites schema keywords. A null removes one.
+	Set map[string]json.RawMessage `json:"set,omitempty"`
+	// Optional and Required name fields of the selected object.
+	Optional []string `json:"optional,omitempty"`
+	Required []string `json:"required,omitempty"`
+	// Depth is the number of nested levels of a recursive type that are validated at and below the selection.
+	Depth *int `json:"depth,omitempty"`
+	// Priority is low, normal or high: how long fitting keeps the selection.
+	Priority string `json:"priority,omitempty"`
+	// MergeKey is the field by which kustomize merges the entries of the selected list.
+	MergeKey string `json:"mergeKey,omitempty"`
+	// Remove deletes the selected field.
+	Remove bool `json:"remove,omitempty"`
+}

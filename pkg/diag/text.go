@@ -1,0 +1,70 @@
+package diag
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns up to limit candidates that name could be a misspelling of, the nearest first.
+func Nearest(name string, candidates []string, limit int) []string {
+	reach := min(max(len(name)/3, 2), len(name)-1, 8)
+	distances := map[string]int{}
+	var near []string
+	for _, candidate := range candidates {
+		if _, seen := distances[candidate]; seen || max(len(name)-len(candidate), len(candidate)-len(name)) > reach {
+			continue
+		}
+		distances[candidate] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distances[candidate] <= reach {
+			near = append(near, candidate)
+		}
+	}
+	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b)) })
+	return near[:min(limit, len(near))]
+}
+
+// DidYouMean returns a hint that offers the candidate nearest to name, or "" if none is near.
+func DidYouMean(name string, candidates []string) string {
+	if near := Nearest(name, candidates, 1); len(near) > 0 {
+		return "did you mean " + strconv.Quote(near[0]) + "?"
+	}
+	return ""
+}
+
+// Printable escapes every character with which text could command a terminal. Line feeds and tabs stay.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Number returns n with a comma between thousands.
+func Number[N int | int64 | uint64](n N) string {
+	if n < 0 {
+		return "-" + Number(uint64(-n))
+	}
+	digits := strconv.FormatUint(uint64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Plural returns "1 rule" or "2 rules".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
