@@ -1,0 +1,64 @@
+package yamldoc
+
+import (
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
+
+// The limits on one file. The largest CRDs in use take 10 MB and nest about 150 deep.
+const (
+	// MaxBytes limits the file, and again the text that its aliases repeat.
+	MaxBytes = 64 << 20
+	// MaxDepth limits the nesting of maps and lists.
+	MaxDepth = 1000
+	// MaxAliasValues limits the keys and values that aliases repeat.
+	MaxAliasValues = 1_000_000
+)
+
+// The codes of this package's findings.
+const (
+	CodeSyntax       = "syntax"
+	CodeDuplicateKey = "duplicate-key"
+	CodeLimit        = "input-limit"
+	CodeUnreadable   = "unreadable"
+)
+
+// tree is the syntax of one document, or why it has none. Its lines count from the start of that document.
+type tree struct {
+	root        *yaml.Node
+	problem     *problem
+	linesBefore int
+}
+
+// problem is why a document cannot be read.
+type problem struct {
+	line, column  int
+	code, message string
+}
+
+// Parse returns the documents in data, without the empty ones and with the items of each List in its place. name is
+// the file's name in positions.
+func Parse(name string, data []byte) ([]*Document, diag.List) {
+	file := diag.Position{File: name}
+	if len(data) > MaxBytes {
+		return nil, diag.List{diag.Errorf(file, CodeLimit, "the file is larger than %s bytes", diag.Number(MaxBytes)).
+			WithHint("split it into several files")}
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return nil, diag.List{diag.Errorf(file, CodeSyntax, "the file is neither UTF-8 nor UTF-16: %v", err)}
+	}
+
+	trees, yamlStart := parseJSON(text)
+	trees = append(trees, parseYAML(text, yamlStart)...)
+
+	var documents []*Document
+	c := converter{file: name, expanding: map[*yaml.Node]bool{}}
+	for _, t := range trees {
+		documents = append(documents, c.document(t).flatten()...)
+	}
+	return documents, c.findings
+}
