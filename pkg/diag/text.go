@@ -10,6 +10,11 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+// Distance returns the number of single letters by which two names differ, whatever their case.
+func Distance(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
+}
+
 // Nearest returns up to limit candidates that name could be a misspelling of, the nearest first.
 func Nearest(name string, candidates []string, limit int) []string {
 	reach := min(max(len(name)/3, 2), len(name)-1, 8)
@@ -19,7 +24,7 @@ func Nearest(name string, candidates []string, limit int) []string {
 		if _, seen := distances[candidate]; seen || max(len(name)-len(candidate), len(candidate)-len(name)) > reach {
 			continue
 		}
-		distances[candidate] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		distances[candidate] = Distance(name, candidate)
 		if distances[candidate] <= reach {
 			near = append(near, candidate)
 		}

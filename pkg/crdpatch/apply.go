@@ -1,0 +1,165 @@
+package crdpatch
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// BadPatch is the code of a finding about a configured patch.
+const BadPatch = "patch-invalid"
+
+type patcher struct {
+	crds     []*schema.CRD
+	standIn  func(string) (*schema.Node, error)
+	findings diag.List
+}
+
+// apply makes one patch, or none of it.
+func (p *patcher) apply(patch Patch, code string, mustMatch bool) {
+	crds, err := p.patched(patch)
+	if _, missed := errors.AsType[*noMatchError](err); err == nil {
+		p.crds = crds
+	} else if mustMatch || !missed {
+		p.findings = append(p.findings, diag.Errorf(patch.At, code, "%v", err))
+	}
+}
+
+func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
+	selectors := len(slices.DeleteFunc([]string{patch.Field, patch.Type, patch.Path}, func(s string) bool { return s == "" }))
+	switch {
+	case selectors > 1:
+		return nil, errors.New("a patch selects by only one of field, type and path")
+	case patch.Selector == Selector{}:
+		return nil, errors.New("the patch selects nothing: give it a field, type, path, kind or version")
+	case reflect.ValueOf(patch.Operations).IsZero():
+		return nil, errors.New("the patch does nothing: give it an operation, such as optional, open or set")
+	}
+	op, err := newOperator(patch, p.standIn)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := patch.roots(p.crds)
+	if err != nil {
+		return nil, err
+	}
+
+	edit := op.apply
+	switch {
+	case patch.Path != "":
+		edit, err = editPath(patch.Selector, roots, op)
+	case patch.Type != "":
+		edit, err = editType(patch.Type, roots, op)
+	case patch.Field != "":
+		edit, err = editField(patch.Field, roots, op)
+	}
+	if err != nil {
+		return nil, err
+	}
+	crds := schema.MapRoots(p.crds, func(root *schema.Node) *schema.Node {
+		if !slices.Contains(roots, root) {
+			return root
+		}
+		return edit(root)
+	})
+	if slices.Contains(schema.Roots(crds), nil) {
+		return nil, errors.New("remove needs a field, and cannot take a whole schema")
+	}
+	return crds, op.result()
+}
+
+func editPath(s Selector, roots []*schema.Node, op *operator) (func(*schema.Node) *schema.Node, error) {
+	path, err := s.path(roots)
+	if err != nil {
+		return nil, err
+	}
+	if op.Remove && path[len(path)-1] == schema.Each {
+		return nil, errors.New("remove needs a field, and cannot take the elements of a list or map")
+	}
+	return func(root *schema.Node) *schema.Node {
+		if root.At(path) == nil {
+			return root
+		}
+		if last := len(path) - 1; path[last] == schema.Each {
+			op.listKeys = root.At(path[:last]).XListMapKeys
+		}
+		return root.EditAt(path, op.apply)
+	}, nil
+}
+
+func editType(text string, roots []*schema.Node, op *operator) (func(*schema.Node) *schema.Node, error) {
+	types, err := resolveType(text, roots)
+	if err != nil {
+		return nil, err
+	}
+	selected := func(name schema.TypeName) bool { return types[name] }
+	edit := schema.Once(func(n *schema.Node) *schema.Node {
+		switch {
+		case op.Remove && slices.ContainsFunc(namesOf(n.Core()), selected):
+			return nil
+		case slices.ContainsFunc(namesOf(n), selected):
+			return op.apply(n)
+		case slices.ContainsFunc(n.Origin.Embeds, selected):
+			return op.applyEmbedded(n, func(f schema.Field) bool { return types[f.Owner] })
+		}
+		return n
+	})
+	rewriter := schema.NewRewriter(func(n *schema.Node) *schema.Node {
+		op.listKeys = n.XListMapKeys
+		return n.MapChildren(func(_ string, child *schema.Node) *schema.Node { return edit(child) })
+	})
+	return func(root *schema.Node) *schema.Node {
+		if root = edit(root); root == nil {
+			return nil
+		}
+		return rewriter.Rewrite(root)
+	}, nil
+}
+
+func editField(text string, roots []*schema.Node, op *operator) (func(*schema.Node) *schema.Node, error) {
+	dot := strings.LastIndex(text, ".")
+	if dot <= 0 {
+		return nil, fmt.Errorf("field %q must be written as Type.Field", text)
+	}
+	types, err := resolveType(text[:dot], roots)
+	if err != nil {
+		return nil, err
+	}
+	var candidates []string
+	selectedIn := func(n *schema.Node) (string, bool) {
+		whole := slices.ContainsFunc(namesOf(n), func(name schema.TypeName) bool { return types[name] })
+		for _, field := range n.Fields {
+			if whole || types[field.Owner] {
+				if field.GoName == text[dot+1:] || field.Name == text[dot+1:] {
+					return field.Name, true
+				}
+				candidates = append(candidates, field.GoName)
+			}
+		}
+		return "", false
+	}
+	found := false
+	schema.Visit(func(_ schema.Path, n *schema.Node) {
+		if !found {
+			_, found = selectedIn(n)
+		}
+	}, roots...)
+	if !found {
+		miss := &noMatchError{what: fmt.Sprintf("field %q", text)}
+		for _, name := range diag.Nearest(text[dot+1:], candidates, 5) {
+			miss.near = append(miss.near, text[:dot+1]+name)
+		}
+		return nil, miss
+	}
+	return schema.NewRewriter(func(n *schema.Node) *schema.Node {
+		if name, ok := selectedIn(n); ok {
+			return n.WithChild(name, op.apply(n.Child(name)))
+		}
+		return n
+	}).Rewrite, nil
+}

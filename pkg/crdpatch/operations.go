@@ -1,0 +1,227 @@
+package crdpatch
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// MaxDepth bounds the depth operation. No budget holds more levels of a type that is worth validating.
+const MaxDepth = 32
+
+var priorities = map[string]schema.Priority{"": 0, "low": schema.Low, "normal": schema.Normal, "high": schema.High}
+
+// operator carries out one patch's operations on each node that it selects.
+type operator struct {
+	Patch
+	standIn              *schema.Node
+	relaxer, ruleDropper *schema.Rewriter
+	// listKeys are the keys of the list that holds the node at hand.
+	listKeys []string
+	// apply returns the patched node, or nil to remove it. Both functions act once on each node, so that a cycle that
+	// leads back to it ends.
+	apply, editSubtree func(*schema.Node) *schema.Node
+	// fieldsSeen holds the fields of the selected objects: a name that one version lacks is no mistake.
+	fieldsSeen map[string]bool
+	err        error
+}
+
+func newOperator(patch Patch, standIn func(string) (*schema.Node, error)) (*operator, error) {
+	op := &operator{Patch: patch, relaxer: newRelaxer(), ruleDropper: schema.NewRewriter(dropRules), fieldsSeen: map[string]bool{}}
+	op.apply, op.editSubtree = schema.Once(op.patchNode), schema.Once(op.patchSubtree)
+	if _, ok := priorities[patch.Priority]; !ok {
+		return nil, fmt.Errorf("priority is low, normal or high, not %q", patch.Priority)
+	}
+	if patch.Depth != nil && (*patch.Depth < 0 || *patch.Depth > MaxDepth) {
+		return nil, fmt.Errorf("depth is from 0 to %d, not %d", MaxDepth, *patch.Depth)
+	}
+	if patch.As != "" {
+		if standIn == nil {
+			return nil, errors.New("as names a Go type, and CRD files have none")
+		}
+		n, err := standIn(patch.As)
+		if err != nil {
+			return nil, fmt.Errorf("as: %w", err)
+		}
+		holder := &schema.CRD{Roots: []*schema.Node{schema.New(schema.Props{Type: schema.Object}).WithChild("spec", n)}}
+		op.standIn = runPasses([]*schema.CRD{holder})[0].Roots[0].Child("spec")
+	}
+	return op, nil
+}
+
+// result returns what went wrong on any node.
+func (op *operator) result() error {
+	named := slices.Concat(op.Optional, op.Required)
+	if op.MergeKey != "" {
+		named = append(named, op.MergeKey)
+	}
+	for _, name := range named {
+		if op.err == nil && !op.fieldsSeen[name] {
+			hint := diag.DidYouMean(name, slices.Collect(maps.Keys(op.fieldsSeen)))
+			return fmt.Errorf("the selection has no field %q: %s", name, cmp.Or(hint, "name a field of the selected object, as it is written in JSON"))
+		}
+	}
+	return op.err
+}
+
+func (op *operator) patchNode(selected *schema.Node) *schema.Node {
+	if op.Remove {
+		return nil
+	}
+	n := selected
+	if op.standIn != nil {
+		n = op.standIn.Copy()
+		n.Description = cmp.Or(selected.Description, n.Description)
+	}
+	if op.Open {
+		n = Open(n, op.listKeys)
+	}
+	return op.editObject(op.editSubtree(n))
+}
+
+// applyEmbedded patches a struct in which the selected type is embedded. What acts on a whole subtree acts only on
+// the promoted fields.
+func (op *operator) applyEmbedded(outer *schema.Node, promoted func(schema.Field) bool) *schema.Node {
+	n := outer
+	for _, field := range outer.Fields {
+		switch {
+		case !promoted(field):
+		case op.Remove || op.Open || op.standIn != nil:
+			n = n.WithChild(field.Name, nil)
+		default:
+			n = n.WithChild(field.Name, op.editSubtree(field.Node))
+			if op.Relax {
+				n = n.WithRequired(false, field.Name)
+			}
+		}
+	}
+	if op.standIn != nil {
+		for name, child := range op.standIn.Children() {
+			n = n.WithChild(name, child)
+		}
+		n = n.WithRequired(true, op.standIn.Required...)
+	}
+	if op.Open {
+		n = n.With(func(p *schema.Props) { p.XPreserveUnknownFields = new(true) })
+	}
+	if op.Relax || op.DropRules {
+		n = dropRules(n)
+	}
+	return op.editObject(n)
+}
+
+func (op *operator) patchSubtree(n *schema.Node) *schema.Node {
+	if op.Relax {
+		n = op.relaxer.Rewrite(n)
+	} else if op.DropRules {
+		n = op.ruleDropper.Rewrite(n)
+	}
+	if op.Depth != nil || op.Priority != "" {
+		n = n.Copy()
+		n.Hints.Depth, n.Hints.Priority = cmp.Or(op.Depth, n.Hints.Depth), cmp.Or(priorities[op.Priority], n.Hints.Priority)
+	}
+	return n
+}
+
+func (op *operator) editObject(n *schema.Node) *schema.Node {
+	if op.Set != nil {
+		n = op.set(n)
+	}
+	if op.MergeKey != "" {
+		if n.Type != schema.Array {
+			op.err = errors.New("mergeKey needs a list")
+		}
+		n = n.Copy()
+		n.Hints.MergeKey, n.Hints.MergeKeyChosen = op.MergeKey, true
+	}
+	// The fields of a list or map are those of its elements.
+	var toCore schema.Path
+	for at := n; at != n.Core(); at = at.Elem {
+		toCore = append(toCore, schema.Each)
+	}
+	for _, name := range n.Core().FieldNames() {
+		op.fieldsSeen[name] = true
+	}
+	if op.Optional == nil && op.Required == nil {
+		return n
+	}
+	return n.EditAt(toCore, func(object *schema.Node) *schema.Node {
+		present := slices.DeleteFunc(slices.Clone(op.Required), func(name string) bool { return object.Child(name) == nil })
+		return object.WithRequired(false, op.Optional...).WithRequired(true, present...)
+	})
+}
+
+// Open returns n free-form. An object or a list stays one, and a scalar may become anything.
+func Open(n *schema.Node, listKeys []string) *schema.Node {
+	open := schema.Opened(n, listKeys)
+	if n.Type != schema.Object && n.Type != schema.Array {
+		open = open.With(func(p *schema.Props) { p.Type = "" })
+	}
+	origin := *n.Origin
+	origin.Wire, open.Origin = nil, &origin
+	return open
+}
+
+func (op *operator) set(n *schema.Node) *schema.Node {
+	values := map[string]json.RawMessage{}
+	for _, entry := range n.Entries() {
+		values[entry.Key] = entry.Value
+	}
+	origin := *n.Origin
+	origin.Marks = map[string]schema.Source{}
+	maps.Copy(origin.Marks, n.Origin.Marks)
+	source := schema.Source{Position: op.At, Label: cmp.Or(origin.Label, op.Path, op.Kind)}
+	known := keywordNames()
+	for _, key := range slices.Sorted(maps.Keys(op.Set)) {
+		if !slices.Contains(known, key) {
+			op.err = fmt.Errorf("set: %q is not a schema keyword: %s", key, cmp.Or(diag.DidYouMean(key, known), "write it as it appears in a CRD"))
+			return n
+		}
+		values[key], origin.Marks[key] = op.Set[key], source
+	}
+	var keywords map[string]any
+	data, err := json.Marshal(values)
+	if err == nil {
+		err = schema.UnmarshalStrict(data, &keywords)
+	}
+	var given *schema.Node
+	if err == nil {
+		given, err = schema.DecodeNode(keywords)
+	}
+	if err != nil {
+		op.err = fmt.Errorf("set: %w", err)
+		return n
+	}
+
+	c := n.Copy()
+	c.Keywords, c.Origin = given.Keywords, &origin
+	if op.Set["description"] != nil {
+		c.Description = given.Description
+	}
+	if retyped := given.Type != n.Type; retyped || op.Set["properties"] != nil || op.Set[n.ElemKeyword()] != nil {
+		c.Fields, c.Elem, c.Hints.Problem, origin.Wire = given.Fields, given.Elem, nil, nil
+	}
+	if op.Set["x-kubernetes-validations"] != nil {
+		for _, rule := range c.XValidations {
+			origin.Marks[schema.RuleKey(rule.Rule)] = source
+		}
+	}
+	return c
+}
+
+func keywordNames() []string {
+	var names []string
+	for field := range reflect.TypeFor[schema.Props]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}

@@ -1,0 +1,63 @@
+package schema
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// FirstSentence returns the first sentence of a description, on one line.
+func FirstSentence(text string) string {
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(text), "\n\n")
+	for i := 0; i < len(paragraph)-1; i++ {
+		if paragraph[i] == '.' && endsSentence(paragraph[:i], paragraph[i+1:]) {
+			paragraph = paragraph[:i+1]
+		}
+	}
+	return strings.ReplaceAll(paragraph, "\n", " ")
+}
+
+func endsSentence(before, after string) bool {
+	if after[0] != ' ' && after[0] != '\n' {
+		return false
+	}
+	switch strings.ToLower(before[strings.LastIndexAny(before, " \n(")+1:]) {
+	case "e.g", "i.e", "eg", "ex", "vs", "cf":
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " \n"))
+	return after[0] == '\n' || !unicode.IsLower(next)
+}
+
+// Deprecation returns the sentence of a description that starts with "Deprecated:", or "".
+func Deprecation(text string) string {
+	if i := strings.Index(text, "Deprecated:"); i >= 0 {
+		return FirstSentence(text[i:])
+	}
+	return ""
+}
+
+// Summary returns the first sentence of a description, and its deprecation notice.
+func Summary(text string) string {
+	summary := FirstSentence(text)
+	if notice := Deprecation(text); notice != "" && !strings.Contains(summary, notice) {
+		summary += " " + notice
+	}
+	if len(summary) >= len(text) {
+		return text
+	}
+	return summary
+}
+
+// Truncate cuts text to at most limit characters, at the end of a sentence if there is one.
+func Truncate(text string, limit int) string {
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text
+	}
+	text = string(runes[:max(limit, 0)])
+	if end := strings.LastIndexAny(text, ".!?"); end > 0 {
+		return text[:end+1]
+	}
+	return strings.TrimSpace(text)
+}
