@@ -1,0 +1,147 @@
+// Package fit shrinks a CRD to a byte budget. A fitted CRD accepts everything that the unfitted one accepts, and prunes
+// nothing more.
+//
+// It works from the other end: it starts with a schema in which every object is open and nothing is described, and
+// adds structure and text, most valuable first, for as long as they fit. The work is thus bounded by the budget, not by
+// the size of the schema, and room that one step leaves is used by the next.
+package fit
+
+import (
+	"container/heap"
+	"strings"
+
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// serverAdditions is room for the status, defaults and managed fields that the server stores with a CRD.
+const serverAdditions = 2048
+
+// Fit returns the CRD within budget bytes of JSON, and what that cost. The schemas must have no cycles. A CRD that is
+// under budget comes back as it is. The error is a [*TooLargeError].
+func Fit(crd *schema.CRD, budget int) (*schema.CRD, Report, error) {
+	report := Report{Budget: budget, Before: crd.Size(schema.Sizer(true))}
+	if report.Size = report.Before; report.Size <= budget {
+		return crd, report, nil
+	}
+
+	f := newFitter(crd, budget)
+	if f.room < 0 {
+		return nil, report, f.tooLarge()
+	}
+	reserve := min(serverAdditions, budget/100, f.room)
+	if f.structureFits {
+		reserve = min(reserve, budget-crd.Size(f.bare))
+	}
+	f.room -= reserve
+	skipped := f.grow()
+	fitted := f.build(&report)
+	if unused := budget - reserve - report.Size; unused > f.room {
+		// Rules that had to go left room. More structure could bring them back, so it goes to text.
+		f.room, f.queue = unused, skipped
+		heap.Init(&f.queue)
+		f.grow()
+		fitted = f.build(&report)
+	}
+	return fitted, report, nil
+}
+
+type fitter struct {
+	*measures
+	crd    *schema.CRD
+	budget int
+	// room is what is left of the budget.
+	room  int
+	roots []*place
+	queue queue
+	// structureFits says that the whole structure fits without text, so that no text may displace any.
+	structureFits bool
+	steps         int
+}
+
+func newFitter(crd *schema.CRD, budget int) *fitter {
+	f := &fitter{measures: newMeasures(), crd: crd, budget: budget}
+	f.structureFits = crd.Size(f.bare) <= budget
+	f.room = budget - crd.Size(f.surface)
+	for i, node := range crd.Roots {
+		root := &place{node: node, priority: node.Hints.Priority}
+		if !crd.Spec.Versions[i].Served && !crd.Spec.Versions[i].Storage {
+			root.priority = schema.Low
+		}
+		f.roots = append(f.roots, root)
+		f.findRepeats(root)
+		f.show(root)
+		// The server demands that these be declared.
+		for _, selectable := range crd.Spec.Versions[i].SelectableFields {
+			p := root
+			for step := range strings.SplitSeq(strings.TrimPrefix(selectable.JSONPath, "."), ".") {
+				if p.open {
+					f.room -= f.closingCost(p)
+					f.close(p)
+				}
+				if p = p.child(step); p == nil {
+					break
+				}
+			}
+		}
+	}
+	return f
+}
+
+// show puts a place in the schema, whose bytes have been paid for, and queues what can be added to it.
+func (f *fitter) show(p *place) {
+	if p.node.Description != "" && !p.repeatsParentsText() {
+		f.push(p, addSummary)
+	}
+	if p.open = f.opens(p); p.open {
+		f.push(p, addFields)
+	} else {
+		f.close(p)
+	}
+}
+
+func (f *fitter) close(p *place) {
+	p.open = false
+	children := f.childrenOf(p)
+	for i := range children {
+		f.show(&children[i])
+	}
+}
+
+func (f *fitter) closingCost(p *place) int {
+	return f.surface(p.node) - f.stub(p.node, p.listKeys()).size
+}
+
+// grow takes each queued step that fits, and returns the steps for text that did not.
+func (f *fitter) grow() (skipped queue) {
+	for len(f.queue) > 0 {
+		s := f.queue.pop()
+		p, cost, text := s.place, 0, s.place.text
+		switch s.action {
+		case addFields:
+			if !p.open {
+				continue
+			}
+			cost = f.closingCost(p)
+		case addSummary:
+			text = f.summary(p.node)
+		case addWholeText:
+			text = p.node.Description
+		}
+		if s.action != addFields {
+			cost = schema.TextSize(text) - schema.TextSize(p.text)
+		}
+		if cost > f.room {
+			if s.action != addFields {
+				skipped = append(skipped, s)
+			}
+			continue
+		}
+		f.room, p.text = f.room-cost, text
+		if s.action == addFields {
+			f.close(p)
+		} else if text != p.node.Description {
+			f.push(p, addWholeText)
+		}
+	}
+	return skipped
+}

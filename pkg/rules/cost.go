@@ -1,0 +1,195 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+	"k8s.io/apimachinery/pkg/util/version"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
+
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// The API server's limits on the estimated cost of one rule, and of all the rules in one version's schema.
+const (
+	RuleLimit   uint64 = validation.StaticEstimatedCostLimit
+	SchemaLimit uint64 = validation.StaticEstimatedCRDCostLimit
+)
+
+// Site is one rule at one place in a schema.
+type Site struct {
+	Path schema.Path
+	Node *schema.Node
+	Rule apiextensionsv1.ValidationRule
+	// Cost is the server's estimate for all the values that can be at Path, and MessageCost that of one message.
+	Cost, MessageCost uint64
+	// Error says why the rule does not compile, or is "".
+	Error string
+	// Uncorrelated says that the rule reads oldSelf where the server cannot tell which old value that is.
+	Uncorrelated bool
+}
+
+// Total returns what the site adds to its schema's cost.
+func (s Site) Total() uint64 { return add(s.Cost, s.MessageCost) }
+
+func (s Site) overLimit() bool { return max(s.Cost, s.MessageCost) > RuleLimit }
+
+// Total returns the cost of all the sites.
+func Total(sites []Site) uint64 {
+	var total uint64
+	for _, site := range sites {
+		total = add(total, site.Total())
+	}
+	return total
+}
+
+func add(a, b uint64) uint64 { return a + min(b, math.MaxUint64-a) }
+
+func multiply(a, b uint64) uint64 {
+	if high, low := bits.Mul64(a, b); high == 0 {
+		return low
+	}
+	return math.MaxUint64
+}
+
+// Compiler compiles the rules of each distinct subtree once, with the API server's compiler. It is safe for
+// concurrent use.
+type Compiler struct {
+	environment func() *environment.EnvSet
+	results     sync.Map
+}
+
+// NewCompiler returns a Compiler for what a server of the given Kubernetes version, such as "1.30", accepts in a new
+// CRD. An empty version is the one that crdpatch is built with.
+func NewCompiler(kubernetes string) (*Compiler, error) {
+	compatibility := environment.DefaultCompatibilityVersion
+	if kubernetes != "" {
+		oldest, err := version.ParseGeneric(kubernetes)
+		if err != nil || oldest.Major() != 1 || oldest.Minor() == 0 {
+			return nil, fmt.Errorf("%q is not a Kubernetes version such as 1.30", kubernetes)
+		}
+		// A server accepts only what the release before it can run, so that it can be rolled back.
+		compatibility = func() *version.Version { return version.MajorMinor(1, oldest.Minor()-1) }
+	}
+	return &Compiler{environment: sync.OnceValue(func() *environment.EnvSet { return environment.MustBaseEnvSet(compatibility()) })}, nil
+}
+
+// compiled is what is kept of the server's result: its programs are large.
+type compiled struct {
+	cost, messageCost, cardinality uint64
+	usesOldSelf                    bool
+	err                            string
+}
+
+type subtree struct {
+	digest     uint64
+	isResource bool
+}
+
+func (c *Compiler) compile(n *schema.Node, key subtree) []compiled {
+	once, _ := c.results.LoadOrStore(key, sync.OnceValue(func() []compiled {
+		results := make([]compiled, len(n.XValidations))
+		structural, err := structuralschema.NewStructural(schema.Internalizer()(n))
+		var programs []cel.CompilationResult
+		if err == nil {
+			declType := model.SchemaDeclType(structural, key.isResource)
+			if declType == nil {
+				err = errors.New("a rule cannot read a value of no single type")
+			} else {
+				programs, err = cel.Compile(structural, declType, celconfig.PerCallLimit, c.environment(), cel.NewExpressionsEnvLoader())
+			}
+		}
+		for i := range results {
+			if err != nil {
+				results[i].err = err.Error()
+				continue
+			}
+			p := programs[i]
+			results[i] = compiled{cost: p.MaxCost, messageCost: p.MessageExpressionMaxCost, cardinality: p.MaxCardinality, usesOldSelf: p.UsesOldSelf}
+			if failure := cmp.Or(p.Error, p.MessageExpressionError); failure != nil {
+				results[i].err = failure.Detail
+			}
+		}
+		return results
+	}))
+	return once.(func() []compiled)()
+}
+
+// Sites returns every rule of a schema, in the order of their paths. The schema must be one that fits in a CRD: a
+// rule is listed for each path that leads to it.
+func (c *Compiler) Sites(root *schema.Node) []Site {
+	hasRules := schema.Memo(func(n *schema.Node, hasRules func(*schema.Node) bool) bool {
+		for _, child := range n.Children() {
+			if hasRules(child) {
+				return true
+			}
+		}
+		return len(n.XValidations) > 0
+	})
+	digestOf := schema.Digester(true)
+	var sites []Site
+	var walk func(schema.Path, *schema.Node)
+	walk = func(path schema.Path, n *schema.Node) {
+		if len(n.XValidations) > 0 {
+			sites = append(sites, c.sitesAt(root, slices.Clone(path), digestOf)...)
+		}
+		for step, child := range n.Children() {
+			if hasRules(child) {
+				walk(append(path, step), child)
+			}
+		}
+	}
+	walk(nil, root)
+	return sites
+}
+
+func (c *Compiler) sitesAt(root *schema.Node, path schema.Path, digestOf func(*schema.Node) uint64) []Site {
+	n, count, bounded, correlated := root, uint64(1), true, true
+	for _, step := range path {
+		if step == schema.Each {
+			if bound, _ := boundOf(n); bound == nil {
+				bounded = false
+			} else {
+				count = multiply(count, uint64(max(*bound, 0)))
+			}
+			correlated = correlated && (n.Type != schema.Array || n.ListType() == "map")
+		}
+		n = n.Child(step)
+	}
+	var sites []Site
+	for i, result := range c.compile(n, subtree{digestOf(n), len(path) == 0 || n.XEmbeddedResource}) {
+		if !bounded {
+			// The server then counts how many of the smallest such value fit in a request.
+			count = result.cardinality
+		}
+		sites = append(sites, Site{
+			Path: path, Node: n, Rule: n.XValidations[i], Cost: multiply(result.cost, count), MessageCost: result.messageCost,
+			Error: result.err, Uncorrelated: result.usesOldSelf && !correlated,
+		})
+	}
+	return sites
+}
+
+// boundOf returns the limit on the size of a list, a map or a string, and its keyword. Other types have no keyword.
+func boundOf(n *schema.Node) (*int64, string) {
+	switch {
+	case n.Type == schema.Array:
+		return n.MaxItems, "maxItems"
+	case n.Elem != nil:
+		return n.MaxProperties, "maxProperties"
+	case n.XIntOrString, n.Type == schema.String && n.Enum == nil && !slices.Contains([]string{"date", "date-time", "duration"}, n.Format):
+		return n.MaxLength, "maxLength"
+	}
+	return nil, ""
+}

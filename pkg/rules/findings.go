@@ -1,0 +1,142 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// Findings returns the rules of a CRD that do not compile or cost too much, each at the place where it is written.
+func (c *Compiler) Findings(crd *schema.CRD) diag.List {
+	var findings diag.List
+	for version, root := range crd.Roots {
+		report := func(s Site, code, message string) diag.Finding {
+			source := crd.SourceOf(version, s.Path, schema.RuleKey(s.Rule.Rule))
+			return diag.Errorf(source.Position, code, "%s: %s", source.Label, message).WithPath(s.Path.String())
+		}
+		sites := c.Sites(root)
+		slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Compare(b.Total(), a.Total()) })
+		var affordable []Site
+		for _, s := range sites {
+			switch {
+			case s.Error != "":
+				findings = append(findings, report(s, "cel-compile", "the rule does not compile: "+compileError(s.Error)).WithHint(compileHint(s)))
+			case s.overLimit():
+				causes, hint := multipliers(crd, version, s)
+				findings = append(findings, report(s, "cel-cost", fmt.Sprintf("the rule's estimated cost is %s, over the limit of %s%s",
+					costText(max(s.Cost, s.MessageCost)), diag.Number(RuleLimit), causes)).WithHint(hint))
+			default:
+				affordable = append(affordable, s)
+			}
+		}
+		if total := Total(affordable); total > SchemaLimit {
+			s, count, cost := dearest(affordable)
+			causes, hint := multipliers(crd, version, s)
+			findings = append(findings, report(s, "cel-total-cost", fmt.Sprintf(
+				"the rules of %s %s cost %s together, over the limit of %s; this one costs %s in %s%s", crd.Kind(), crd.Spec.Versions[version].Name,
+				costText(total), diag.Number(SchemaLimit), costText(cost), diag.Plural(count, "place"), causes)).WithHint(hint))
+		}
+	}
+	return findings
+}
+
+// dearest returns the first site of the rule that costs most over all its sites.
+func dearest(sites []Site) (first Site, count int, cost uint64) {
+	byRule := map[string][]Site{}
+	for _, s := range sites {
+		byRule[s.Rule.Rule] = append(byRule[s.Rule.Rule], s)
+	}
+	for _, s := range sites {
+		if same := byRule[s.Rule.Rule]; same != nil && Total(same) > cost {
+			first, count, cost = s, len(same), Total(same)
+		}
+		delete(byRule, s.Rule.Rule)
+	}
+	return first, count, cost
+}
+
+func costText(cost uint64) string {
+	if cost == math.MaxUint64 {
+		return "beyond counting"
+	}
+	return diag.Number(cost)
+}
+
+// compileError drops the compiler's prefixes and its drawing of the source line.
+func compileError(detail string) string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimPrefix(detail, "compilation failed: ")) {
+		if !strings.HasPrefix(line, " | ") {
+			lines = append(lines, strings.Replace(strings.TrimSpace(line), "ERROR: <input>:", "at ", 1))
+		}
+	}
+	return strings.Join(lines, "; ")
+}
+
+func compileHint(s Site) string {
+	if _, rest, ok := strings.Cut(s.Error, "undefined field '"); ok {
+		name, _, _ := strings.Cut(rest, "'")
+		names := s.Node.FieldNames()
+		for _, read := range Reads(s.Node, s.Rule) {
+			n := s.Node.At(read.Path)
+			if n.Hints.Cut {
+				return "the rule reads below the levels of the recursive type that are validated: raise them with +crdpatch:depth"
+			}
+			names = append(names, n.FieldNames()...)
+		}
+		if slices.Contains(names, name) {
+			return "a rule cannot read a free-form field: give " + name + " a type"
+		}
+		return diag.DidYouMean(name, names)
+	}
+	if strings.Contains(s.Error, "undeclared reference") {
+		return "check the spelling, and that the oldest Kubernetes version that you support (kubernetes in crdpatch.yaml) has the function"
+	}
+	return ""
+}
+
+// multipliers names the unbounded lists, maps and strings around a rule and in what it reads, and how to bound them.
+func multipliers(crd *schema.CRD, version int, s Site) (causes, hint string) {
+	var paths []schema.Path
+	for i, step := range s.Path {
+		if step == schema.Each {
+			paths = append(paths, s.Path[:i])
+		}
+	}
+	paths = append(paths, s.Path)
+	for _, read := range Reads(s.Node, s.Rule) {
+		path := slices.Concat(s.Path, read.Path)
+		if n := s.Node.At(read.Path); read.Whole && n.Elem != nil {
+			paths = append(paths, path, path.Child(schema.Each))
+		} else if read.Whole || n.Elem != nil {
+			paths = append(paths, path)
+		}
+	}
+	var names, fixes []string
+	for _, path := range paths {
+		n := crd.Roots[version].At(path)
+		if bound, keyword := boundOf(n); bound == nil && keyword != "" && !slices.Contains(names, path.String()) {
+			names, fixes = append(names, path.String()), append(fixes, boundingFix(crd, version, path, keyword))
+		}
+	}
+	if names == nil {
+		return "", "lower the maxItems, maxProperties and maxLength around and under the rule, or simplify it"
+	}
+	return "; it is multiplied by the unbounded " + strings.Join(names, ", "), "bound them with " + strings.Join(fixes, ", ")
+}
+
+func boundingFix(crd *schema.CRD, version int, path schema.Path, keyword string) string {
+	root, holder, prefix := crd.Roots[version], path, ""
+	if last := len(path) - 1; path[last] == schema.Each && root.At(path[:last]).Type == schema.Array {
+		holder, prefix = path[:last], "items:"
+	}
+	if source := root.At(holder).Origin.Source; source.File != "" && !source.Imported && holder[len(holder)-1] != schema.Each {
+		return fmt.Sprintf("+kubebuilder:validation:%sM%s=N on %s (%s)", prefix, keyword[1:], source.Label, source.Position)
+	}
+	return fmt.Sprintf("the patch {path: %q, set: {%s: N}}", path, keyword)
+}

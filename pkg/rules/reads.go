@@ -1,0 +1,198 @@
+// Package rules analyses the CEL rules of a schema: what each one reads, and what the API server says that it costs.
+package rules
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/common"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/parser"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiservercel "k8s.io/apiserver/pkg/cel"
+
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// Read is a value that a rule looks at.
+type Read struct {
+	// Path leads to the value from the node that has the rule.
+	Path schema.Path
+	// Whole says that the rule may depend on everything in the value. Otherwise it only tests its presence or size, or
+	// steps into it.
+	Whole bool
+}
+
+// Without macros, all() and has() stay plain calls.
+var celParser = sync.OnceValues(func() (*parser.Parser, error) { return parser.NewParser(parser.EnableOptionalSyntax(true)) })
+
+var parsed sync.Map
+
+// parse returns nil for an expression that does not parse.
+func parse(expression string) ast.Expr {
+	if tree, ok := parsed.Load(expression); ok {
+		return tree.(ast.Expr)
+	}
+	p, err := celParser()
+	if err != nil {
+		return nil
+	}
+	tree, issues := p.Parse(common.NewTextSource(expression))
+	if len(issues.GetErrors()) > 0 {
+		return nil
+	}
+	parsed.Store(expression, tree.Expr())
+	return tree.Expr()
+}
+
+// Reads returns what a rule on n reads. It errs towards more: a value that goes anywhere it cannot follow is read whole.
+func Reads(n *schema.Node, rule apiextensionsv1.ValidationRule) []Read {
+	r := &reader{}
+	self := &value{node: n}
+	for _, expression := range []string{rule.Rule, rule.MessageExpression} {
+		if expression == "" {
+			continue
+		}
+		if tree := parse(expression); tree == nil {
+			r.whole(self)
+		} else {
+			r.whole(r.eval(tree, scope{"self": self, "oldSelf": self}))
+		}
+	}
+	if rule.FieldPath != "" {
+		path, err := schema.ParsePath(strings.NewReplacer("['", `["`, "']", `"]`).Replace(rule.FieldPath))
+		if err != nil {
+			r.whole(self)
+		}
+		for _, step := range path {
+			self = r.step(self, step)
+		}
+	}
+	return r.reads
+}
+
+// value is a part of the resource. A nil value is anything else: a literal, or the result of a function.
+type value struct {
+	node *schema.Node
+	path schema.Path
+}
+
+type scope map[string]*value
+
+type reader struct{ reads []Read }
+
+func (r *reader) whole(v *value) {
+	if v != nil {
+		r.reads = append(r.reads, Read{v.path, true})
+	}
+}
+
+func (r *reader) step(v *value, name string) *value {
+	if v == nil {
+		return nil
+	}
+	if len(v.node.Fields) == 0 {
+		name = schema.Each
+	}
+	child := v.node.Child(name)
+	if child == nil {
+		return nil
+	}
+	r.reads = append(r.reads, Read{Path: v.path.Child(name)})
+	return &value{child, v.path.Child(name)}
+}
+
+func (r *reader) field(v *value, escaped string) *value {
+	if name, ok := apiservercel.Unescape(escaped); ok {
+		return r.step(v, name)
+	}
+	return r.step(v, escaped)
+}
+
+func (r *reader) eval(e ast.Expr, vars scope) *value {
+	var parts []ast.Expr
+	switch e.Kind() {
+	case ast.IdentKind:
+		return vars[e.AsIdent()]
+	case ast.SelectKind:
+		return r.field(r.eval(e.AsSelect().Operand(), vars), e.AsSelect().FieldName())
+	case ast.CallKind:
+		return r.call(e.AsCall(), vars)
+	case ast.ListKind:
+		parts = e.AsList().Elements()
+	case ast.MapKind:
+		for _, entry := range e.AsMap().Entries() {
+			parts = append(parts, entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
+		}
+	case ast.StructKind:
+		for _, entry := range e.AsStruct().Fields() {
+			parts = append(parts, entry.AsStructField().Value())
+		}
+	default:
+	}
+	r.evalWhole(parts, vars)
+	return nil
+}
+
+func (r *reader) evalWhole(parts []ast.Expr, vars scope) {
+	for _, part := range parts {
+		r.whole(r.eval(part, vars))
+	}
+}
+
+func (r *reader) call(call ast.CallExpr, vars scope) *value {
+	args := call.Args()
+	if call.IsMemberFunction() {
+		args = slices.Concat([]ast.Expr{call.Target()}, args)
+	}
+	if len(args) == 0 {
+		return nil
+	}
+	first, rest := r.eval(args[0], vars), args[1:]
+	switch name := call.FunctionName(); {
+	case name == "has" || name == "size" || name == "hasValue":
+		return nil
+	case name == "value" || name == "orValue":
+		r.evalWhole(rest, vars)
+		return first
+	case name == operators.OptSelect:
+		field, _ := rest[0].AsLiteral().Value().(string)
+		return r.field(first, field)
+	case (name == operators.Index || name == operators.OptIndex) && first != nil && first.node.Elem != nil:
+		r.evalWhole(rest, vars)
+		return r.step(first, schema.Each)
+	case name == operators.In:
+		r.whole(first)
+		if collection := r.eval(rest[0], vars); collection != nil && (collection.node.Type == schema.Array || collection.node.Elem == nil) {
+			r.whole(collection)
+		}
+		return nil
+	case first != nil && first.node.Elem != nil && len(rest) > 1 && slices.Contains([]string{"all", "exists", "exists_one", "existsOne", "map", "filter"}, name):
+		return r.loop(name, first, rest, vars)
+	}
+	r.whole(first)
+	r.evalWhole(rest, vars)
+	return nil
+}
+
+func (r *reader) loop(macro string, collection *value, args []ast.Expr, outer scope) *value {
+	vars := scope{}
+	for name, v := range outer {
+		vars[name] = v
+	}
+	// One variable is a list's item or a map's key. Of two, the second is the item or the value.
+	vars[args[0].AsIdent()] = nil
+	if len(args) == 3 && macro != "map" {
+		args = args[1:]
+		vars[args[0].AsIdent()] = r.step(collection, schema.Each)
+	} else if collection.node.Type == schema.Array {
+		vars[args[0].AsIdent()] = r.step(collection, schema.Each)
+	}
+	r.evalWhole(args[1:], vars)
+	if macro == "filter" && collection.node.Type == schema.Array {
+		return collection
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// largestToCompile keeps a subtree that stands for an astronomical schema from being expanded.
+const largestToCompile = 16 << 20
+
+// Settle drops the rules that the server would refuse through no fault of their author: those in a copy that unrolling
+// made, those that crdpatch derived from a Go type, and those whose estimate rose because fitting opened a required
+// field. It returns the new schema and what it dropped. unfitted is the schema that fitted was made from.
+func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) {
+	digestOf, sizeOf := schema.Digester(true), schema.Sizer(false)
+	notWritten := func(s Site) bool { return s.Node.Hints.Level > 0 || s.Node.Origin.Derived(s.Rule.Rule) }
+	// costBefore is 0 for a rule that is not to be blamed at all.
+	costBefore := func(s Site) uint64 {
+		original := unfitted.At(s.Path)
+		switch {
+		case notWritten(s) || sizeOf(original) > largestToCompile && digestOf(original) != digestOf(s.Node):
+			return 0
+		case digestOf(original) == digestOf(s.Node):
+			return s.Total()
+		}
+		before := c.sitesAt(unfitted, s.Path, digestOf)
+		return before[slices.IndexFunc(before, func(b Site) bool { return b.Rule.Rule == s.Rule.Rule })].Total()
+	}
+
+	var kept, dropped []Site
+	for _, s := range c.Sites(fitted) {
+		if notWritten(s) && (s.Error != "" || s.Uncorrelated) || s.overLimit() && costBefore(s) <= RuleLimit {
+			dropped = append(dropped, s)
+		} else {
+			kept = append(kept, s)
+		}
+	}
+	if Total(kept) > SchemaLimit {
+		var blamed uint64
+		var optional []Site
+		for _, s := range kept {
+			before := costBefore(s)
+			if blamed = add(blamed, before); before < s.Total() {
+				optional = append(optional, s)
+			}
+		}
+		slices.SortStableFunc(optional, func(a, b Site) int {
+			return cmp.Or(b.Node.Hints.Level-a.Node.Hints.Level, cmp.Compare(b.Total(), a.Total()))
+		})
+		// If the author's own rules are over the limit, only they are left to be reported.
+		total := Total(kept)
+		for _, s := range optional {
+			if total > SchemaLimit && (blamed <= SchemaLimit || notWritten(s)) {
+				dropped, total = append(dropped, s), total-s.Total()
+			}
+		}
+	}
+
+	for _, s := range dropped {
+		fitted = fitted.EditAt(s.Path, func(n *schema.Node) *schema.Node {
+			return Without(n, func(rule apiextensionsv1.ValidationRule) bool { return rule.Rule == s.Rule.Rule })
+		})
+	}
+	return fitted, dropped
+}
+
+// Without returns a copy of n without some of its rules.
+func Without(n *schema.Node, drop func(apiextensionsv1.ValidationRule) bool) *schema.Node {
+	return n.With(func(p *schema.Props) { p.XValidations = slices.DeleteFunc(slices.Clone(p.XValidations), drop) })
+}
+
+// WhyDropped says where and why Settle dropped the site, to follow "a rule is dropped".
+func (s Site) WhyDropped() string {
+	where := "where fitting raised its cost"
+	if s.Node.Origin.Derived(s.Rule.Rule) {
+		where = "that would check the map's integer keys"
+	} else if s.Node.Hints.Level > 0 {
+		where = "from nested copies of a recursive type"
+	}
+	switch {
+	case s.Error != "":
+		return where + ", because it reads below the levels that are validated"
+	case s.Uncorrelated:
+		return where + ", because oldSelf cannot be used there"
+	}
+	return where + ", because the server's CEL budget has no room for it"
+}
