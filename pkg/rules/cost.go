@@ -37,13 +37,16 @@ type Site struct {
 	// Error says why the rule does not compile, or is "".
 	Error string
 	// Uncorrelated says that the rule reads oldSelf where the server cannot tell which old value that is.
-	Uncorrelated bool
+	Uncorrelated, UsesOldSelf bool
+	// FieldPath is the rule's fieldPath as the server reads it, or "" if it has none or a bad one.
+	FieldPath string
 }
 
 // Total returns what the site adds to its schema's cost.
 func (s Site) Total() uint64 { return add(s.Cost, s.MessageCost) }
 
-func (s Site) overLimit() bool { return max(s.Cost, s.MessageCost) > RuleLimit }
+// OverLimit reports whether the server refuses the rule for its own cost.
+func (s Site) OverLimit() bool { return max(s.Cost, s.MessageCost) > RuleLimit }
 
 // Total returns the cost of all the sites.
 func Total(sites []Site) uint64 {
@@ -89,7 +92,7 @@ func NewCompiler(kubernetes string) (*Compiler, error) {
 type compiled struct {
 	cost, messageCost, cardinality uint64
 	usesOldSelf                    bool
-	err                            string
+	err, fieldPath                 string
 }
 
 type subtree struct {
@@ -117,6 +120,7 @@ func (c *Compiler) compile(n *schema.Node, key subtree) []compiled {
 			}
 			p := programs[i]
 			results[i] = compiled{cost: p.MaxCost, messageCost: p.MessageExpressionMaxCost, cardinality: p.MaxCardinality, usesOldSelf: p.UsesOldSelf}
+			results[i].fieldPath = p.NormalizedRuleFieldPath
 			if failure := cmp.Or(p.Error, p.MessageExpressionError); failure != nil {
 				results[i].err = failure.Detail
 			}
@@ -126,35 +130,42 @@ func (c *Compiler) compile(n *schema.Node, key subtree) []compiled {
 	return once.(func() []compiled)()
 }
 
+// survey holds what one look at some schemas learns about their nodes.
+type survey struct {
+	*Compiler
+	*slicer
+	digestOf func(*schema.Node) uint64
+	sizeOf   func(*schema.Node) int
+}
+
+func (c *Compiler) newSurvey() *survey {
+	return &survey{c, newSlicer(), schema.Digester(true), schema.Sizer(false)}
+}
+
 // Sites returns every rule of a schema, in the order of their paths. The schema must be one that fits in a CRD: a
 // rule is listed for each path that leads to it.
-func (c *Compiler) Sites(root *schema.Node) []Site {
-	hasRules := schema.Memo(func(n *schema.Node, hasRules func(*schema.Node) bool) bool {
-		for _, child := range n.Children() {
-			if hasRules(child) {
-				return true
-			}
-		}
-		return len(n.XValidations) > 0
-	})
-	digestOf := schema.Digester(true)
+func (c *Compiler) Sites(root *schema.Node) []Site { return c.newSurvey().sites(root) }
+
+func (s *survey) sites(root *schema.Node) []Site {
 	var sites []Site
 	var walk func(schema.Path, *schema.Node)
 	walk = func(path schema.Path, n *schema.Node) {
 		if len(n.XValidations) > 0 {
-			sites = append(sites, c.sitesAt(root, slices.Clone(path), digestOf)...)
+			sites = append(sites, s.sitesAt(root, slices.Clone(path))...)
 		}
 		for step, child := range n.Children() {
-			if hasRules(child) {
-				walk(append(path, step), child)
-			}
+			walk(append(path, step), child)
 		}
 	}
-	walk(nil, root)
+	walk(make(schema.Path, 0, 64), root)
 	return sites
 }
 
-func (c *Compiler) sitesAt(root *schema.Node, path schema.Path, digestOf func(*schema.Node) uint64) []Site {
+// largestToCompile keeps a subtree that stands for an astronomical schema from being expanded.
+const largestToCompile = 64 << 20
+
+// sitesAt returns nil for a subtree that is too large to compile.
+func (s *survey) sitesAt(root *schema.Node, path schema.Path) []Site {
 	n, count, bounded, correlated := root, uint64(1), true, true
 	for _, step := range path {
 		if step == schema.Each {
@@ -167,15 +178,20 @@ func (c *Compiler) sitesAt(root *schema.Node, path schema.Path, digestOf func(*s
 		}
 		n = n.Child(step)
 	}
+	isResource := len(path) == 0 || n.XEmbeddedResource
+	slice := s.slice(n, isResource)
+	if s.sizeOf(slice) > largestToCompile {
+		return nil
+	}
 	var sites []Site
-	for i, result := range c.compile(n, subtree{digestOf(n), len(path) == 0 || n.XEmbeddedResource}) {
+	for i, result := range s.compile(slice, subtree{s.digestOf(slice), isResource}) {
 		if !bounded {
 			// The server then counts how many of the smallest such value fit in a request.
 			count = result.cardinality
 		}
 		sites = append(sites, Site{
 			Path: path, Node: n, Rule: n.XValidations[i], Cost: multiply(result.cost, count), MessageCost: result.messageCost,
-			Error: result.err, Uncorrelated: result.usesOldSelf && !correlated,
+			Error: result.err, UsesOldSelf: result.usesOldSelf, Uncorrelated: result.usesOldSelf && !correlated, FieldPath: result.fieldPath,
 		})
 	}
 	return sites

@@ -26,7 +26,7 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 			switch {
 			case s.Error != "":
 				findings = append(findings, report(s, "cel-compile", "the rule does not compile: "+compileError(s.Error)).WithHint(compileHint(s)))
-			case s.overLimit():
+			case s.OverLimit():
 				causes, hint := multipliers(crd, version, s)
 				findings = append(findings, report(s, "cel-cost", fmt.Sprintf("the rule's estimated cost is %s, over the limit of %s%s",
 					costText(max(s.Cost, s.MessageCost)), diag.Number(RuleLimit), causes)).WithHint(hint))

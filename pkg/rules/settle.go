@@ -9,31 +9,27 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// largestToCompile keeps a subtree that stands for an astronomical schema from being expanded.
-const largestToCompile = 16 << 20
-
 // Settle drops the rules that the server would refuse through no fault of their author: those in a copy that unrolling
 // made, those that crdpatch derived from a Go type, and those whose estimate rose because fitting opened a required
 // field. It returns the new schema and what it dropped. unfitted is the schema that fitted was made from.
 func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) {
-	digestOf, sizeOf := schema.Digester(true), schema.Sizer(false)
+	survey := c.newSurvey()
 	notWritten := func(s Site) bool { return s.Node.Hints.Level > 0 || s.Node.Origin.Derived(s.Rule.Rule) }
 	// costBefore is 0 for a rule that is not to be blamed at all.
 	costBefore := func(s Site) uint64 {
-		original := unfitted.At(s.Path)
-		switch {
-		case notWritten(s) || sizeOf(original) > largestToCompile && digestOf(original) != digestOf(s.Node):
-			return 0
-		case digestOf(original) == digestOf(s.Node):
-			return s.Total()
+		if !notWritten(s) {
+			for _, before := range survey.sitesAt(unfitted, s.Path) {
+				if before.Rule.Rule == s.Rule.Rule {
+					return before.Total()
+				}
+			}
 		}
-		before := c.sitesAt(unfitted, s.Path, digestOf)
-		return before[slices.IndexFunc(before, func(b Site) bool { return b.Rule.Rule == s.Rule.Rule })].Total()
+		return 0
 	}
 
 	var kept, dropped []Site
-	for _, s := range c.Sites(fitted) {
-		if notWritten(s) && (s.Error != "" || s.Uncorrelated) || s.overLimit() && costBefore(s) <= RuleLimit {
+	for _, s := range survey.sites(fitted) {
+		if notWritten(s) && (s.Error != "" || s.Uncorrelated) || s.OverLimit() && costBefore(s) <= RuleLimit {
 			dropped = append(dropped, s)
 		} else {
 			kept = append(kept, s)
@@ -51,11 +47,13 @@ func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) 
 		slices.SortStableFunc(optional, func(a, b Site) int {
 			return cmp.Or(b.Node.Hints.Level-a.Node.Hints.Level, cmp.Compare(b.Total(), a.Total()))
 		})
-		// If the author's own rules are over the limit, only they are left to be reported.
-		total := Total(kept)
-		for _, s := range optional {
-			if total > SchemaLimit && (blamed <= SchemaLimit || notWritten(s)) {
-				dropped, total = append(dropped, s), total-s.Total()
+		// The cheapest are taken back first. If the author's own rules are over the limit, they stay to be reported.
+		total := Total(kept) - Total(optional)
+		for _, s := range slices.Backward(optional) {
+			if total+s.Total() <= SchemaLimit || blamed > SchemaLimit && !notWritten(s) {
+				total += s.Total()
+			} else {
+				dropped = append(dropped, s)
 			}
 		}
 	}

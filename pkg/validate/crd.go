@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -19,18 +20,20 @@ import (
 // Checker checks CRDs. It is safe for concurrent use.
 type Checker struct {
 	compiler *rules.Compiler
+	// accepted holds the digest of each subtree that the server has passed.
+	accepted sync.Map
 }
 
-// NewChecker returns a Checker that words its findings about CEL rules with compiler.
+// NewChecker returns a Checker whose CEL rules must also pass compiler, which may be for an older server.
 func NewChecker(compiler *rules.Compiler) *Checker { return &Checker{compiler: compiler} }
 
 // CRD returns what the API server would refuse in a CRD, each complaint at the place that caused it. The schemas must
 // have no cycles.
 func (k *Checker) CRD(ctx context.Context, crd *schema.CRD) diag.List {
-	errs := validation.ValidateCustomResourceDefinition(ctx, crd.Internal())
-	if len(errs) == 0 {
+	if k.passesInParts(ctx, crd) {
 		return nil
 	}
+	errs := validation.ValidateCustomResourceDefinition(ctx, crd.Internal())
 	findings := k.compiler.Findings(crd)
 	worded := len(findings) > 0
 

@@ -1,0 +1,92 @@
+package validate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+
+	"github.com/crdpatch/crdpatch/pkg/rules"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// passesInParts is the fast way to a yes. A large CRD is mostly copies, and the server's checks on a subtree do not
+// depend on where it is, but for the cost of its rules. So the server sees each distinct subtree once, and its compiler
+// each distinct rule once. After a no, the caller has the server check the whole CRD.
+func (k *Checker) passesInParts(ctx context.Context, crd *schema.CRD) bool {
+	for _, root := range crd.Roots {
+		sites := k.compiler.Sites(root)
+		if rules.Total(sites) > rules.SchemaLimit || slices.ContainsFunc(sites, mayBeRefused) {
+			return false
+		}
+	}
+	r := reducer{Checker: k, digestOf: schema.Digester(true), included: map[uint64]bool{}}
+	reduced := crd.WithRoots(func(version int, root *schema.Node) *schema.Node {
+		keep := []schema.Path{{"apiVersion"}, {"kind"}, {"metadata"}}
+		for _, selectable := range crd.Spec.Versions[version].SelectableFields {
+			keep = append(keep, strings.Split(strings.TrimPrefix(selectable.JSONPath, "."), "."))
+		}
+		return r.reduce(root, keep)
+	})
+	if len(validation.ValidateCustomResourceDefinition(ctx, reduced.Internal())) > 0 {
+		return false
+	}
+	for digest := range r.included {
+		k.accepted.Store(digest, true)
+	}
+	return true
+}
+
+// mayBeRefused is false only for a rule that compiles within its budget and has nothing unusual about it.
+func mayBeRefused(s rules.Site) bool {
+	isBlank := func(text string) bool { return text != "" && strings.TrimSpace(text) == "" }
+	rule := s.Rule
+	return s.Error != "" || s.OverLimit() || s.Uncorrelated ||
+		rule.Rule == "" || slices.ContainsFunc([]string{rule.Rule, rule.Message, rule.MessageExpression}, isBlank) ||
+		strings.ContainsAny(rule.Message+rule.FieldPath, "\r\n") || rule.Message == "" && strings.ContainsAny(rule.Rule, "\r\n") ||
+		rule.FieldPath != "" && s.FieldPath == "" || rule.OptionalOldSelf != nil && !s.UsesOldSelf ||
+		rule.Reason != nil && !slices.Contains([]string{"FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"}, string(*rule.Reason))
+}
+
+type reducer struct {
+	*Checker
+	digestOf func(*schema.Node) uint64
+	included map[uint64]bool
+}
+
+// reduce returns n without its rules, and without the fields that the server has seen. The paths in keep stay whole.
+func (r *reducer) reduce(n *schema.Node, keep []schema.Path) *schema.Node {
+	// These are checked against all that is below them.
+	looksBelow := n.Default != nil || n.XEmbeddedResource || n.AllOf != nil || n.AnyOf != nil || n.OneOf != nil || n.Not != nil ||
+		len(n.Fields) > 0 && (n.Elem != nil || n.AdditionalProperties != nil)
+	if looksBelow || slices.ContainsFunc(keep, func(path schema.Path) bool { return len(path) == 0 }) {
+		return n
+	}
+	c := n.Copy()
+	if n.XValidations != nil {
+		c = n.With(func(p *schema.Props) { p.XValidations = nil })
+	}
+	c.Fields = nil
+	for _, field := range n.Fields {
+		var below []schema.Path
+		for _, path := range keep {
+			if path[0] == field.Name {
+				below = append(below, path[1:])
+			}
+		}
+		digest := r.digestOf(field.Node)
+		if _, accepted := r.accepted.Load(digest); below != nil || !accepted && !r.included[digest] {
+			r.included[digest] = true
+			c.Fields = append(c.Fields, schema.Field{Name: field.Name, Node: r.reduce(field.Node, below)})
+		}
+	}
+	if n.Elem != nil {
+		var keys []schema.Path
+		for _, key := range n.XListMapKeys {
+			keys = append(keys, schema.Path{key})
+		}
+		c.Elem = r.reduce(n.Elem, keys)
+	}
+	return c
+}
