@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 // FileName is the configuration's name in the working folder.
@@ -42,6 +43,8 @@ type Config struct {
 
 	Bundles Bundles          `json:"bundles,omitzero"`
 	Patches []crdpatch.Patch `json:"patches,omitempty"`
+
+	document *yamldoc.Document
 }
 
 // Bundles holds the settings of the two bundles.

@@ -1,0 +1,97 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"regexp"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+)
+
+// Code is the code of every finding about the configuration.
+const Code = "config"
+
+// LoadDefault reads crdpatch.yaml in the working folder. Without that file it returns the zero Config.
+func LoadDefault() (*Config, error) {
+	if _, err := os.Lstat(FileName); !errors.Is(err, fs.ErrNotExist) {
+		return Load(FileName)
+	}
+	const misnamed = "crdpatch.yml"
+	if _, err := os.Lstat(misnamed); err == nil {
+		return nil, usageError(diag.List{
+			diag.Errorf(diag.Position{File: misnamed}, Code, "the configuration is read only from %s", FileName).WithHint("rename the file"),
+		})
+	}
+	return &Config{}, nil
+}
+
+// Load reads a configuration file. All of its mistakes come back in one [diag.UsageError].
+func Load(path string) (*Config, error) {
+	documents, findings := yamldoc.ReadFile(path, nil)
+	c := &Config{File: path}
+	if len(documents) > 1 {
+		findings = append(findings, diag.Errorf(documents[1].Position(), Code, "the configuration must be one document").
+			WithHint(`remove the "---" above this line`))
+	}
+	if len(documents) > 0 {
+		c.document = documents[0]
+		shape := shapeCheck{document: c.document}
+		valid, err := json.Marshal(shape.of(c))
+		if err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(valid, c); err != nil {
+			return nil, err
+		}
+		findings = append(append(findings, shape.findings...), c.checkValues()...)
+	}
+	if len(findings) > 0 {
+		return nil, usageError(findings)
+	}
+	for i := range c.Patches {
+		c.Patches[i].At = c.Position("patches", i)
+	}
+	return c, nil
+}
+
+// Position returns where the key or item at path is written, or else its nearest ancestor.
+func (c *Config) Position(path ...any) diag.Position {
+	if c.document == nil {
+		return diag.Position{File: c.File}
+	}
+	return c.document.Position(path...)
+}
+
+var kubernetesVersion = regexp.MustCompile(`^v?1\.[1-9]\d{0,2}(\.\d{1,3})?$`)
+
+// checkValues finds the values that have the right type and are still wrong.
+func (c *Config) checkValues() diag.List {
+	var findings diag.List
+	if c.Kubernetes != "" && !kubernetesVersion.MatchString(c.Kubernetes) {
+		findings = append(findings, mistake(c.document, []any{"kubernetes"}, `must be a version such as "1.30", not %q`, c.Kubernetes))
+	}
+	if c.MaxDescriptionLength != nil && *c.MaxDescriptionLength < 0 {
+		findings = append(findings, mistake(c.document, []any{"maxDescriptionLength"}, "must not be negative"))
+	}
+	// From the document, since Bundle.Budget cannot tell 0 from a missing key.
+	root, _ := c.document.Value.(map[string]any)
+	bundles, _ := root["bundles"].(map[string]any)
+	for name, value := range bundles {
+		bundle, _ := value.(map[string]any)
+		if budget, ok := bundle["budget"].(int64); ok && budget <= 0 {
+			findings = append(findings, mistake(c.document, []any{"bundles", name, "budget"}, "must be a positive number of bytes, not %d", budget))
+		}
+	}
+	return findings
+}
+
+// usageError makes every finding an error of the configuration, the reader's warnings included.
+func usageError(findings diag.List) error {
+	for i := range findings {
+		findings[i].Severity, findings[i].Code = diag.Error, Code
+	}
+	return &diag.UsageError{Findings: findings.Sorted()}
+}
