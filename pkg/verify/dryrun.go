@@ -1,0 +1,51 @@
+package verify
+
+import (
+	"context"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+)
+
+func (c *client) dryRun(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
+	name := crd.Text("metadata", "name")
+	if name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
+		return diag.List{diag.Errorf(crd.Position("metadata", "name"), CodeCRDRefused, "a CRD cannot have the name %q", name).
+			WithPath("metadata.name").WithHint("name it <plural>.<group>")}, nil
+	}
+	request := c.untyped.Patch(types.ApplyYAMLPatchType).AbsPath(crdsPath, name).
+		Param("dryRun", metav1.DryRunAll).SetHeader("Accept", metadataOnly)
+	result, err := sendStrictly(ctx, request, crd.Value)
+	findings, err := crdRefusal(crd, err)
+	for _, warning := range result.Warnings() {
+		findings = append(findings, diag.Warningf(crd.Position(), CodeServerWarning, "%s: %s", name, warning.Text))
+	}
+	return findings, err
+}
+
+// hoisted maps the places to which the server moves what all versions have in common back to the first version.
+var hoisted = strings.NewReplacer(
+	"spec.validation.", "spec.versions[0].schema.",
+	"spec.subresources", "spec.versions[0].subresources",
+	"spec.additionalPrinterColumns", "spec.versions[0].additionalPrinterColumns",
+	"spec.selectableFields", "spec.versions[0].selectableFields",
+)
+
+// crdRefusal turns a server's refusal of crd into findings. It hands any other error back.
+func crdRefusal(crd *yamldoc.Document, err error) (diag.List, error) {
+	if isTooLarge(err) {
+		return tooLargeToStore(crd)
+	}
+	reasons, err := reasonsIn(err)
+	var findings diag.List
+	for _, r := range reasons {
+		r.field = hoisted.Replace(r.field)
+		findings = append(findings, r.finding(crd, CodeCRDRefused, "the server refuses "+crd.Text("metadata", "name")))
+	}
+	return findings, err
+}

@@ -1,0 +1,181 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+)
+
+// assignExamples gives each example to the CRD of its group and kind, and reports those that have none.
+func assignExamples(bundle Bundle) (map[*yamldoc.Document][]*yamldoc.Document, diag.List) {
+	crds := map[string]*yamldoc.Document{}
+	for _, crd := range slices.Backward(bundle.CRDs) {
+		crds[crd.Text("spec", "names", "kind")+"."+crd.Text("spec", "group")] = crd
+	}
+	assigned := map[*yamldoc.Document][]*yamldoc.Document{}
+	var findings diag.List
+	for _, example := range bundle.Examples {
+		kind := GroupKind(example).String()
+		switch {
+		case example.Text("kind") == "" || example.Text("apiVersion") == "":
+			findings = append(findings, diag.Errorf(example.Position(), CodeExampleUnserved, "an example needs an apiVersion and a kind"))
+		case crds[kind] == nil:
+			findings = append(findings, diag.Errorf(example.Position("kind"), CodeExampleUnserved, "%s has no CRD for %s", bundle.Name, kind).
+				WithHint(cmp.Or(diag.DidYouMean(kind, slices.Collect(maps.Keys(crds))), "move the document out of the examples")))
+		default:
+			assigned[crds[kind]] = append(assigned[crds[kind]], example)
+		}
+	}
+	return assigned, findings
+}
+
+// GroupKind returns the group and kind of a resource.
+func GroupKind(resource *yamldoc.Document) schema.GroupKind {
+	return schema.FromAPIVersionAndKind(resource.Text("apiVersion"), resource.Text("kind")).GroupKind()
+}
+
+// createExamples takes one example at a time and deletes it again, since examples often share a name.
+func (c *client) createExamples(ctx context.Context, bundleName string, crd *yamldoc.Document, examples []*yamldoc.Document) (diag.List, error) {
+	spec, err := outlineOf(crd)
+	if err != nil {
+		return nil, err
+	}
+	var findings diag.List
+	for _, example := range examples {
+		version := slices.IndexFunc(spec.Versions, func(v versionOutline) bool {
+			return v.Served && spec.Group+"/"+v.Name == example.Text("apiVersion")
+		})
+		if version < 0 {
+			findings = append(findings, diag.Errorf(example.Position("apiVersion"), CodeExampleUnserved, "%s does not serve %s in %s",
+				bundleName, spec.Names.Kind, example.Text("apiVersion")).WithHint("use a version that the CRD serves"))
+			continue
+		}
+		stored, reasons, err := c.roundTrip(ctx, example, spec, spec.Versions[version])
+		if err != nil {
+			return nil, fmt.Errorf("creating the example at %s: %w", example.Position(), err)
+		}
+		for _, r := range reasons {
+			finding := r.finding(example, CodeExampleRefused, fmt.Sprintf("%s refuses this %s", bundleName, spec.Names.Kind))
+			if r.message == unknownField {
+				finding.Hint = spellingHint(crd, version, example.Steps(r.field))
+			}
+			findings = append(findings, finding)
+		}
+		if len(reasons) > 0 {
+			continue
+		}
+		for _, field := range lostFields(withoutServerFields(example, spec), stored, nil) {
+			findings = append(findings, diag.Errorf(example.Position(field...), CodeExampleLost, "%s does not keep %s as it is written",
+				bundleName, yamldoc.Field(field...)).WithPath(yamldoc.Field(field...)))
+		}
+	}
+	return findings, nil
+}
+
+// withoutServerFields returns example without the metadata that a server sets, as found in a copy from a cluster.
+func withoutServerFields(example *yamldoc.Document, spec outline) any {
+	value := example.Value
+	if _, ok := lookup(value, "metadata").(map[string]any); !ok {
+		return value
+	}
+	for _, key := range []string{
+		"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid",
+	} {
+		value = replaced(value, nil, "metadata", key)
+	}
+	if spec.Scope == apiextensionsv1.ClusterScoped {
+		value = replaced(value, nil, "metadata", "namespace")
+	}
+	return value
+}
+
+// roundTrip returns example as the server stores it, status included, or why the server will not.
+func (c *client) roundTrip(ctx context.Context, example *yamldoc.Document, spec outline, version versionOutline) (any, []reason, error) {
+	collection := path.Join("/apis", spec.Group, version.Name, spec.Names.Plural)
+	if spec.Scope == apiextensionsv1.NamespaceScoped {
+		namespace := cmp.Or(example.Text("metadata", "namespace"), metav1.NamespaceDefault)
+		if problems := rest.IsValidPathSegmentName(namespace); len(problems) > 0 {
+			return nil, []reason{{"metadata.namespace", problems[0]}}, nil
+		}
+		collection = path.Join("/apis", spec.Group, version.Name, "namespaces", namespace, spec.Names.Plural)
+	}
+	sent := withoutServerFields(example, spec)
+	var stored any
+	var refusal error
+	// The server finds nothing until it has noticed that the placeholder was replaced.
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, pollTimeout, true, func(ctx context.Context) (bool, error) {
+		stored, refusal = exchange(ctx, c.write(http.MethodPost, collection), sent)
+		return !apierrors.IsNotFound(refusal), nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if refusal == nil {
+		object := path.Join(collection, fmt.Sprint(lookup(stored, "metadata", "name")))
+		if status := lookup(sent, "status"); status != nil && version.Subresources.Status != nil {
+			stored, refusal = exchange(ctx, c.write(http.MethodPut, object, "status"), replaced(stored, status, "status"))
+		}
+		if err := c.remove(ctx, object, lookup(sent, "metadata", "finalizers") != nil); err != nil {
+			return nil, nil, err
+		}
+	}
+	reasons, err := reasonsIn(refusal)
+	return stored, reasons, err
+}
+
+// exchange sends a resource and returns the server's version of it.
+func exchange(ctx context.Context, request *rest.Request, resource any) (stored any, err error) {
+	result, err := sendStrictly(ctx, request, resource)
+	if err != nil {
+		return nil, err
+	}
+	reply, _ := result.Raw()
+	err = json.Unmarshal(reply, &stored)
+	return stored, err
+}
+
+func (c *client) remove(ctx context.Context, object string, hasFinalizers bool) error {
+	if hasFinalizers {
+		release := c.untyped.Patch(types.MergePatchType).AbsPath(object).Body([]byte(`{"metadata": {"finalizers": null}}`))
+		if err := release.Do(ctx).Error(); err != nil {
+			return err
+		}
+	}
+	return c.untyped.Delete().AbsPath(object).Do(ctx).Error()
+}
+
+// spellingHint offers the field of a CRD's version that is nearest to the unknown one at the end of steps.
+func spellingHint(crd *yamldoc.Document, version int, steps []any) string {
+	if len(steps) == 0 {
+		return ""
+	}
+	versions, _ := lookup(crd.Value, "spec", "versions").([]any)
+	node := lookup(versions[version], "schema", "openAPIV3Schema")
+	for _, step := range steps[:len(steps)-1] {
+		if key, isKey := step.(string); !isKey {
+			node = lookup(node, "items")
+		} else if property := lookup(node, "properties", key); property != nil {
+			node = property
+		} else {
+			node = lookup(node, "additionalProperties")
+		}
+	}
+	known, _ := lookup(node, "properties").(map[string]any)
+	return cmp.Or(diag.DidYouMean(fmt.Sprint(steps[len(steps)-1]), slices.Collect(maps.Keys(known))), "remove the field, or add it to the API")
+}

@@ -1,0 +1,96 @@
+// Package verify asks a real API server whether CRDs install, and whether they then keep example resources whole.
+//
+// DryRun changes nothing, so it suits any cluster. Install writes, and so takes only an embedded server. ClientSide
+// needs no server.
+package verify
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+)
+
+// The codes of this package's findings.
+const (
+	CodeCRDRefused      = "crd-refused"
+	CodeTooLarge        = "too-large"
+	CodeClientSideLimit = "client-side-limit"
+	CodeNameConflict    = "name-conflict"
+	CodeServerWarning   = "server-warning"
+	CodeExampleRefused  = "example-refused"
+	CodeExampleLost     = "example-field-lost"
+	CodeExampleUnserved = "example-not-served"
+)
+
+// Bundle is a set of CRDs, and the resources that they must accept whole.
+type Bundle struct {
+	// Name stands for the bundle in messages about examples.
+	Name     string
+	CRDs     []*yamldoc.Document
+	Examples []*yamldoc.Document
+}
+
+// DryRun applies each CRD as a strict server-side dry run. That does not show whether etcd can store it.
+func DryRun(ctx context.Context, config *rest.Config, crds []*yamldoc.Document) (diag.List, error) {
+	c, err := newClient(config)
+	if err != nil {
+		return nil, err
+	}
+	return inParallel(ctx, len(crds), func(ctx context.Context, i int) (diag.List, error) { return c.dryRun(ctx, crds[i]) })
+}
+
+// Install does what DryRun does, then stores each CRD that passed, and creates the examples under it. The server must
+// hold no CRDs yet.
+func Install(ctx context.Context, server *embedded.Server, bundle Bundle) (diag.List, error) {
+	c, err := newClient(server.Config())
+	if err != nil {
+		return nil, err
+	}
+	// Names are claimed in the bundle's order, so that a conflict always falls on the same CRD.
+	turns := make([]chan struct{}, len(bundle.CRDs)+1)
+	for i := range turns {
+		turns[i] = make(chan struct{})
+	}
+	close(turns[0])
+	examples, unserved := assignExamples(bundle)
+
+	findings, err := inParallel(ctx, len(bundle.CRDs), func(ctx context.Context, i int) (diag.List, error) {
+		crd := bundle.CRDs[i]
+		findings, err := c.dryRun(ctx, crd)
+		passes := func(more diag.List, failure error) bool {
+			findings, err = append(findings, more...), failure
+			return err == nil && !findings.HasErrors()
+		}
+		<-turns[i]
+		claimed := passes(nil, err) && passes(c.claimNames(ctx, crd))
+		close(turns[i+1])
+		if claimed && passes(c.store(ctx, crd)) {
+			passes(c.createExamples(ctx, bundle.Name, crd, examples[crd]))
+		}
+		return findings, err
+	})
+	return append(findings, unserved...), err
+}
+
+// inParallel starts the jobs 0 to count-1 in order, and joins their findings.
+func inParallel(ctx context.Context, count int, job func(ctx context.Context, i int) (diag.List, error)) (diag.List, error) {
+	findings := make([]diag.List, count)
+	group, ctx := errgroup.WithContext(ctx)
+	// More than the processors, since a job also waits for controllers and locks.
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for i := range count {
+		group.Go(func() (err error) {
+			findings[i], err = job(ctx, i)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(findings...), err
+}
