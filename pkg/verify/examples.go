@@ -73,7 +73,7 @@ func (c *client) createExamples(ctx context.Context, bundleName string, crd *yam
 		for _, r := range reasons {
 			finding := r.finding(example, CodeExampleRefused, fmt.Sprintf("%s refuses this %s", bundleName, spec.Names.Kind))
 			if r.message == unknownField {
-				finding.Hint = spellingHint(crd, version, example.Steps(r.field))
+				finding.Hint = unknownFieldHint(crd, version, example.Steps(r.field))
 			}
 			findings = append(findings, finding)
 		}
@@ -158,24 +158,4 @@ func (c *client) remove(ctx context.Context, object string, hasFinalizers bool) 
 		}
 	}
 	return c.untyped.Delete().AbsPath(object).Do(ctx).Error()
-}
-
-// spellingHint offers the field of a CRD's version that is nearest to the unknown one at the end of steps.
-func spellingHint(crd *yamldoc.Document, version int, steps []any) string {
-	if len(steps) == 0 {
-		return ""
-	}
-	versions, _ := lookup(crd.Value, "spec", "versions").([]any)
-	node := lookup(versions[version], "schema", "openAPIV3Schema")
-	for _, step := range steps[:len(steps)-1] {
-		if key, isKey := step.(string); !isKey {
-			node = lookup(node, "items")
-		} else if property := lookup(node, "properties", key); property != nil {
-			node = property
-		} else {
-			node = lookup(node, "additionalProperties")
-		}
-	}
-	known, _ := lookup(node, "properties").(map[string]any)
-	return cmp.Or(diag.DidYouMean(fmt.Sprint(steps[len(steps)-1]), slices.Collect(maps.Keys(known))), "remove the field, or add it to the API")
 }
