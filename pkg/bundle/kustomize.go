@@ -44,7 +44,7 @@ func kustomizationFiles(ref string) []string {
 }
 
 // readKustomization reads a plain list of files itself, which takes a fifth of the time and keeps their lines.
-func readKustomization(ctx context.Context, files []string) ([]*yamldoc.Document, diag.List, error) {
+func readKustomization(ctx context.Context, files []string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
 	listed := listedFiles(files[0])
 	if len(listed) == 0 || len(files) > 1 {
 		// Absolute, or kustomize could take the folder for a URL.
@@ -52,7 +52,7 @@ func readKustomization(ctx context.Context, files []string) ([]*yamldoc.Document
 		if err != nil {
 			return nil, nil, err
 		}
-		return buildKustomization(ctx, dir, files[0])
+		return buildKustomization(ctx, dir, files[0], opts)
 	}
 	documents, findings, err := yamldoc.Read(ctx, listed, nil)
 	return slices.DeleteFunc(documents, func(d *yamldoc.Document) bool {
@@ -86,6 +86,20 @@ func listedFiles(file string) []string {
 	return files
 }
 
+// watchedDisk tells which files kustomize reads.
+type watchedDisk struct {
+	filesys.FileSystem
+	onRead func(path string)
+}
+
+func (d watchedDisk) ReadFile(path string) ([]byte, error) {
+	data, err := d.FileSystem.ReadFile(path)
+	if err == nil {
+		d.onRead(path)
+	}
+	return data, err
+}
+
 // kustomizing guards the OpenAPI schema, which kustomize keeps in a global variable.
 var kustomizing sync.Mutex
 
@@ -94,14 +108,14 @@ var kustomizing sync.Mutex
 const cleanupTime = time.Second
 
 // buildKustomization runs kustomize, without plugins, on a folder or URL. name stands for it in positions.
-func buildKustomization(ctx context.Context, target, name string) ([]*yamldoc.Document, diag.List, error) {
+func buildKustomization(ctx context.Context, target, name string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
 	var built resmap.ResMap
 	done := make(chan error, 1)
 	go func() {
 		kustomizing.Lock()
 		defer kustomizing.Unlock()
 		var err error
-		built, err = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), target)
+		built, err = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(watchedDisk{filesys.MakeFsOnDisk(), opts.OnRead}, target)
 		done <- err
 	}()
 	failed := func(err error) diag.List {

@@ -25,6 +25,8 @@ const (
 type ReadOptions struct {
 	// Stdin is read when the bundle is "-".
 	Stdin io.Reader
+	// OnRead, if set, is told each local file that documents come from. It may be called concurrently.
+	OnRead func(path string)
 }
 
 // Read returns the CRDs of a bundle, in its order and without its other documents. ref is a file, a folder, "-", a
@@ -32,9 +34,15 @@ type ReadOptions struct {
 //
 // A CRD that kustomize had to build has ref as its file, and no lines.
 func Read(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
+	if opts.OnRead == nil {
+		opts.OnRead = func(string) {}
+	}
 	documents, findings, err := readDocuments(ctx, ref, opts)
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, d := range documents {
+		opts.OnRead(d.File)
 	}
 	crds, unusable := SelectCRDs(documents)
 	findings = append(findings, unusable...)
@@ -50,10 +58,10 @@ func Read(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Documen
 
 func readDocuments(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
 	if isRemote(ref) {
-		return buildKustomization(ctx, ref, ref)
+		return buildKustomization(ctx, ref, ref, opts)
 	}
 	if files := kustomizationFiles(ref); len(files) > 0 {
-		return readKustomization(ctx, files)
+		return readKustomization(ctx, files, opts)
 	}
 	return yamldoc.Read(ctx, []string{ref}, opts.Stdin)
 }

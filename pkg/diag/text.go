@@ -73,3 +73,12 @@ func Plural(n int, noun string) string {
 	}
 	return Number(n) + " " + noun
 }
+
+// Abridge returns text on one line of at most limit characters.
+func Abridge(text string, limit int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > limit {
+		return string(runes[:limit-3]) + "..."
+	}
+	return string(runes)
+}

@@ -45,7 +45,7 @@ func (f *fitter) buildPlace(p *place, version int, report *Report) *schema.Node 
 		return n
 	case p.text != "":
 		report.Shortened++
-	case !p.repeatsParentsText():
+	default:
 		report.Undescribed++
 	}
 	if n == p.node || p.open {

@@ -89,7 +89,7 @@ func newFitter(crd *schema.CRD, budget int) *fitter {
 
 // show puts a place in the schema, whose bytes have been paid for, and queues what can be added to it.
 func (f *fitter) show(p *place) {
-	if p.node.Description != "" && !p.repeatsParentsText() {
+	if p.node.Description != "" {
 		f.push(p, addSummary)
 	}
 	if p.open = f.opens(p); p.open {

@@ -35,6 +35,8 @@ const (
 	importedWholeText
 	extraLevels
 	extraLevelText
+	// `kubectl explain` prints a list's text and its elements' as one, so the second adds least.
+	elementText
 )
 
 const (
@@ -51,6 +53,8 @@ func (f *fitter) tierOf(p *place, a action) tier {
 	switch {
 	case a == addFields:
 		return f.structureTier(p, low, large)
+	case p.repeatsParentsText():
+		return elementText
 	case p.extraLevel && !high:
 		return extraLevelText
 	case a == addWholeText && p.node.Origin.Imported:

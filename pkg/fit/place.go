@@ -47,7 +47,7 @@ func (p *place) child(step string) *place {
 	return nil
 }
 
-// repeatsParentsText is true for the elements of a described list or map: `kubectl explain` prints both texts as one.
+// repeatsParentsText is true for the elements of a described list or map.
 func (p *place) repeatsParentsText() bool {
 	return p.step == schema.Each && (p.parent.node.Description != "" || p.parent.repeatsParentsText())
 }

@@ -89,9 +89,7 @@ func (r Report) String() string {
 	if r.LostValidation() {
 		clauses = append(clauses, r.Validation())
 	}
-	if clauses == nil && r.Size < r.Before {
-		return "dropped the descriptions of list items"
-	} else if clauses == nil {
+	if clauses == nil {
 		return "nothing given up"
 	}
 	return strings.Join(clauses, ", ")

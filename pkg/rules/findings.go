@@ -19,10 +19,8 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 			source := crd.SourceOf(version, s.Path, schema.RuleKey(s.Rule.Rule))
 			return diag.Errorf(source.Position, code, "%s: %s", source.Label, message).WithPath(s.Path.String())
 		}
-		sites := c.Sites(root)
-		slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Compare(b.Total(), a.Total()) })
 		var affordable []Site
-		for _, s := range sites {
+		for _, s := range dearestFirst(c.Sites(root)) {
 			switch {
 			case s.Error != "":
 				findings = append(findings, report(s, "cel-compile", "the rule does not compile: "+compileError(s.Error)).WithHint(compileHint(s)))
@@ -35,7 +33,8 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 			}
 		}
 		if total := Total(affordable); total > SchemaLimit {
-			s, count, cost := dearest(affordable)
+			copies := ByRule(affordable)[0]
+			s, count, cost := copies[0], len(copies), Total(copies)
 			causes, hint := multipliers(crd, version, s)
 			findings = append(findings, report(s, "cel-total-cost", fmt.Sprintf(
 				"the rules of %s %s cost %s together, over the limit of %s; this one costs %s in %s%s", crd.Kind(), crd.Spec.Versions[version].Name,
@@ -45,19 +44,22 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 	return findings
 }
 
-// dearest returns the first site of the rule that costs most over all its sites.
-func dearest(sites []Site) (first Site, count int, cost uint64) {
-	byRule := map[string][]Site{}
-	for _, s := range sites {
-		byRule[s.Rule.Rule] = append(byRule[s.Rule.Rule], s)
-	}
-	for _, s := range sites {
-		if same := byRule[s.Rule.Rule]; same != nil && Total(same) > cost {
-			first, count, cost = s, len(same), Total(same)
+// ByRule groups the sites of each rule. Within a group the dearest site comes first, and so does the dearest group.
+func ByRule(sites []Site) [][]Site {
+	var groups [][]Site
+	index := map[string]int{}
+	for _, s := range dearestFirst(sites) {
+		if _, seen := index[s.Rule.Rule]; !seen {
+			index[s.Rule.Rule], groups = len(groups), append(groups, nil)
 		}
-		delete(byRule, s.Rule.Rule)
+		groups[index[s.Rule.Rule]] = append(groups[index[s.Rule.Rule]], s)
 	}
-	return first, count, cost
+	slices.SortStableFunc(groups, func(a, b []Site) int { return cmp.Compare(Total(b), Total(a)) })
+	return groups
+}
+
+func dearestFirst(sites []Site) []Site {
+	return slices.SortedStableFunc(slices.Values(sites), func(a, b Site) int { return cmp.Compare(b.Total(), a.Total()) })
 }
 
 func costText(cost uint64) string {

@@ -9,6 +9,16 @@ import (
 // Huge is where sizes stop counting: a shared graph can stand for more bytes than an integer holds.
 const Huge = 1 << 50
 
+// The API server's limits on a CRD, in bytes of JSON.
+const (
+	// AnnotationLimit bounds the annotations, in one of which plain `kubectl apply` stores the whole CRD.
+	AnnotationLimit = 262_144
+	// EtcdLimit bounds the stored object.
+	EtcdLimit = 1_572_864
+	// RequestLimit bounds every request.
+	RequestLimit = 3_145_728
+)
+
 // OwnSize returns the bytes of n's JSON without its description and its children's schemas.
 func OwnSize(n *Node) int {
 	// Every entry is counted with a comma after it, which for the last one stands for the closing brace.

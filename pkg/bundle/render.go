@@ -1,0 +1,76 @@
+package bundle
+
+import (
+	"os"
+	"strings"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/output"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// FileName returns the name of a CRD's file in a bundle. The CRD must have passed the server's validation, which keeps
+// separators out of the name.
+func FileName(crd *schema.CRD) string {
+	return crd.Spec.Group + "_" + crd.Spec.Names.Plural + ".yaml"
+}
+
+// Header returns the comment that starts a YAML file: the mark, and then each text. A line that is already a comment
+// stays as it is.
+func Header(texts ...string) []byte {
+	var header []byte
+	for _, text := range append([]string{output.Mark}, texts...) {
+		for line := range strings.Lines(text) {
+			// YAML 1.1 also ends a line at these.
+			line = strings.NewReplacer("\u2028", " ", "\u2029", " ").Replace(diag.Printable(strings.TrimRight(line, " \r\n")))
+			if !strings.HasPrefix(line, "#") {
+				line = strings.TrimSpace("# " + line)
+			}
+			header = append(append(header, line...), '\n')
+		}
+	}
+	return header
+}
+
+// YAML returns a CRD as one YAML document after header. Its schemas must have no cycles. size is that of its JSON,
+// if known.
+func YAML(header []byte, crd *schema.CRD, size int) []byte {
+	document := decodeJSON(crd.FrameJSON()).(map[string]any)
+	for i, version := range document["spec"].(map[string]any)["versions"].([]any) {
+		version.(map[string]any)["schema"] = map[string]any{"openAPIV3Schema": crd.Roots[i]}
+	}
+	// Indentation makes YAML up to about three times as large.
+	w := newYAMLWriter(3 * size)
+	w.out = append(append(w.out, header...), "---\n"...)
+	w.document(document)
+	return w.out
+}
+
+// Kustomization returns a kustomization.yaml that lists files.
+func Kustomization(files []string) []byte {
+	out := append(Header(), "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"...)
+	for _, file := range files {
+		out = append(appendLine(append(out, "- "...), file), '\n')
+	}
+	return out
+}
+
+// FitNote starts the line of the header in which a CRD's file says what fitting gave up.
+const FitNote = "Fitted: "
+
+// FitNoteOf returns what the header above a loaded CRD says that fitting gave up.
+func FitNoteOf(crd *schema.CRD) string {
+	at := crd.Position()
+	data, err := os.ReadFile(at.File)
+	lines := strings.SplitN(string(data), "\n", at.Line+1)
+	note := "no record, as crdpatch did not write this file"
+	// The header is the run of comments before the document.
+	for i := min(at.Line, len(lines)) - 2; err == nil && i >= 0 && (strings.HasPrefix(lines[i], "#") || strings.HasPrefix(lines[i], "---")); i-- {
+		if given, ok := strings.CutPrefix(lines[i], "# "+FitNote); ok {
+			return strings.TrimSpace(given)
+		} else if strings.Contains(lines[i], output.Mark) {
+			note = "nothing given up"
+		}
+	}
+	return note
+}
