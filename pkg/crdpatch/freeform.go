@@ -11,7 +11,7 @@ func keepFreeForm(crds []*schema.CRD) []*schema.CRD {
 			return n.With(func(p *schema.Props) { p.XPreserveUnknownFields = new(true) })
 		case n.Type == schema.Array && n.Elem == nil && n.Items == nil:
 			return n.WithChild(schema.Each, schema.Any())
-		case n.ListType() == "map" && n.Elem != nil && n.Elem.Type == "" && len(n.Elem.Fields) == 0:
+		case n.Origin.File == "" && n.ListType() == "map" && n.Elem != nil && n.Elem.Type == "" && len(n.Elem.Fields) == 0:
 			// Only the Go type knows what its keys are.
 			return n.With(func(p *schema.Props) { p.XListType, p.XListMapKeys = nil, nil })
 		}

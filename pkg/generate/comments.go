@@ -141,6 +141,12 @@ func markerText(comment *ast.Comment) string {
 	return ""
 }
 
+func (d *declaration) hasComment(marker string) bool {
+	return slices.ContainsFunc([]*ast.CommentGroup{d.above, d.doc}, func(group *ast.CommentGroup) bool {
+		return group != nil && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return markerText(c) == marker })
+	})
+}
+
 // description returns the doc comment without what Kubernetes' conventions keep from users: markers, TODO lines, and
 // all that follows a --- line.
 func (d *declaration) description() string {

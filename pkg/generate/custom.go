@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -58,6 +60,10 @@ func (b *builder) customNode(t types.Type, addressable bool) *schema.Node {
 	marshal, unmarshal := lookupMethod(t, "MarshalJSON"), lookupMethod(t, "UnmarshalJSON")
 	marshalText, unmarshalText := lookupMethod(t, "MarshalText"), lookupMethod(t, "UnmarshalText")
 	basic, _ := t.Underlying().(*types.Basic)
+	var d *declaration
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		d = b.declarationOf(named.Obj())
+	}
 	isString := basic != nil && basic.Info()&types.IsString != 0
 	switch {
 	case !addressable && hasPointerMarshaler(t) && !isString:
@@ -70,19 +76,42 @@ func (b *builder) customNode(t types.Type, addressable bool) *schema.Node {
 		} else if field != nil {
 			return b.fieldsShape(field)
 		}
-		if !writesItself(b.bodyOf(marshal)) {
+		if !writesItself(b.bodyOf(marshal), d) {
 			return b.declaredShape(t, "MarshalJSON")
 		}
 	case marshalText != nil:
 		return wire(schema.Props{Type: schema.String})
 	}
+	// From here on the type is written as its definition says, and the question is whether it reads more than that.
 	switch {
+	case b.readAsWritten[t], d != nil && b.declaresType(d, schema.Object) && basic == nil:
 	case unmarshal != nil && !readsItself(b.bodyOf(unmarshal), basic):
 		return b.declaredShape(t, "UnmarshalJSON")
 	case unmarshal == nil && unmarshalText != nil && !isString:
 		return b.declaredShape(t, "UnmarshalText")
 	}
 	return nil
+}
+
+func (b *builder) declaresType(d *declaration, jsonType string) bool {
+	m, ok := b.markersOf(d).find("kubebuilder:validation:Type")
+	return ok && m.value == crdmarkers.Type(jsonType)
+}
+
+// withKeyedItems settles the items of a list that its markers make a map: they are objects, even if their
+// UnmarshalJSON would also read something else.
+func (b *builder) withKeyedItems(list *schema.Node, t types.Type) *schema.Node {
+	slice, ok := t.Underlying().(*types.Slice)
+	if !ok || list.ListType() != "map" || b.fill(list.Elem).Hints.Problem == nil {
+		return list
+	}
+	named, ok := types.Unalias(pointee(slice.Elem())).(*types.Named)
+	if !ok {
+		return list
+	}
+	b.readAsWritten[named] = true
+	defer delete(b.readAsWritten, named)
+	return list.WithChild(schema.Each, b.buildNamed(named, true))
 }
 
 // fieldsShape returns the schema of the one field that a type is written as.

@@ -74,6 +74,7 @@ func (b *builder) kindsIn(pkg *goPackage) []kindVersion {
 		switch {
 		case !b.isKind(d):
 			b.rejectKindMarkers(d)
+		case group == "" && !embedsObjectMeta(d.spec):
 		case group == "":
 			b.report(diag.Errorf(b.position(d.pos), "group-missing", "the kind %s has no API group", name).
 				WithHint("write `// +groupName=example.com` above the package clause, or +kubebuilder:skip to leave the package out"))
@@ -85,11 +86,15 @@ func (b *builder) kindsIn(pkg *goPackage) []kindVersion {
 }
 
 func (b *builder) isKind(d *declaration) bool {
-	if !looksLikeKind(d.spec) || d.spec.TypeParams != nil || d.label == "_" {
+	if !b.mayBeKind(d) || d.spec.TypeParams != nil || d.label == "_" {
+		return false
+	}
+	structType, ok := d.pkg.Types.Scope().Lookup(d.label).Type().Underlying().(*types.Struct)
+	if !ok {
 		return false
 	}
 	var embedded []string
-	for field := range d.pkg.Types.Scope().Lookup(d.label).Type().Underlying().(*types.Struct).Fields() {
+	for field := range structType.Fields() {
 		if field.Embedded() {
 			embedded = append(embedded, types.Unalias(field.Type()).String())
 		}

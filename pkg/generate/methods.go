@@ -1,12 +1,14 @@
 package generate
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // This file reads the bodies of JSON methods for the few patterns whose result is certain. Anything else is left open.
@@ -146,12 +148,32 @@ func typeOfValue(decl *ast.FuncDecl, expr ast.Expr, hops int) string {
 	return ""
 }
 
-// writesItself reports whether a MarshalJSON only ever marshals a twin of its receiver.
-func writesItself(decl *ast.FuncDecl) bool {
+// writesItself reports whether a MarshalJSON only ever marshals a twin of its receiver, or a struct literal whose
+// fields are all among the receiver's. receiver is the receiver's declaration.
+func writesItself(decl *ast.FuncDecl, receiver *declaration) bool {
 	return decl != nil && len(results(decl)) > 0 && !slices.ContainsFunc(results(decl), func(result ast.Expr) bool {
 		args := jsonCall(result, "Marshal", 1)
-		return args == nil || !slices.Contains(twins(decl), typeOfValue(decl, args[0], 2))
+		if args == nil {
+			return true
+		}
+		if literal, ok := operand(args[0]).(*ast.CompositeLit); ok && receiver != nil && fieldSignatures(literal.Type) != nil {
+			own := fieldSignatures(receiver.spec.Type)
+			return slices.ContainsFunc(fieldSignatures(literal.Type), func(signature string) bool { return !slices.Contains(own, signature) })
+		}
+		return !slices.Contains(twins(decl), typeOfValue(decl, args[0], 2))
 	})
+}
+
+// fieldSignatures returns all that decides the JSON of each field of a struct type, but for when it is left out.
+func fieldSignatures(expr ast.Expr) []string {
+	var signatures []string
+	if structType, ok := expr.(*ast.StructType); ok {
+		for _, field := range structType.Fields.List {
+			tag := strings.NewReplacer(",omitempty", "", ",omitzero", "").Replace(tagOf(field).Get("json"))
+			signatures = append(signatures, fmt.Sprint(field.Names, types.ExprString(field.Type), " ", tag))
+		}
+	}
+	return signatures
 }
 
 // readsItself reports whether an UnmarshalJSON does nothing with its input but decode it into a twin of its receiver,

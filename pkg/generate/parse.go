@@ -115,7 +115,7 @@ func (p *program) parseWhatKindsNeed(standIns []string) {
 	var wave []typeRef
 	for _, root := range p.roots {
 		for name, decl := range root.typeDecls {
-			if looksLikeKind(decl.spec) {
+			if p.mayBeKind(decl) {
 				wave = append(wave, typeRef{root, name})
 			}
 		}
@@ -147,7 +147,19 @@ func (p *program) parseWhatKindsNeed(standIns []string) {
 	}
 }
 
-func looksLikeKind(spec *ast.TypeSpec) bool {
+// mayBeKind decides by syntax alone. A version may define its kind as another version's: `type Widget v1.Widget`.
+func (p *program) mayBeKind(d *declaration) bool {
+	if baseIdent(d.spec.Type).Name == "" {
+		return embedsObjectMeta(d.spec)
+	}
+	d.pkg.indexed()
+	return d.hasComment("+kubebuilder:object:root=true") && !d.spec.Assign.IsValid() || slices.ContainsFunc(p.roots, func(root *goPackage) bool {
+		namesake := root.typeDecls[d.label]
+		return namesake != nil && embedsObjectMeta(namesake.spec)
+	})
+}
+
+func embedsObjectMeta(spec *ast.TypeSpec) bool {
 	structType, ok := spec.Type.(*ast.StructType)
 	return ok && slices.ContainsFunc(structType.Fields.List, func(field *ast.Field) bool {
 		return field.Names == nil && baseIdent(field.Type).Name == "ObjectMeta"

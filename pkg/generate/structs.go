@@ -101,6 +101,7 @@ func (b *builder) fieldSlot(field jsonField, d *declaration, addressable bool) *
 				}
 				return n
 			})
+			n = b.withKeyedItems(n, field.Type())
 			if patchStrategy := field.tag.Get("patchStrategy"); strings.Contains(patchStrategy, "merge") && n.Type == schema.Array {
 				n = n.Copy()
 				n.Hints.MergeKey = cmp.Or(field.tag.Get("patchMergeKey"), n.Hints.MergeKey)

@@ -19,6 +19,8 @@ type builder struct {
 	slots   []*schema.Node
 	fillers map[*schema.Node]func() *schema.Node
 
+	// readAsWritten holds the types whose UnmarshalJSON is being passed over.
+	readAsWritten             map[types.Type]bool
 	allOptional               map[*goPackage]bool
 	patched                   map[*declaration]bool
 	typePatches, fieldPatches []crdpatch.Patch
@@ -35,6 +37,7 @@ func newBuilder(p *program) *builder {
 	return &builder{
 		program: p, named: map[use[string]]*schema.Node{}, fields: map[use[*types.Var]]*schema.Node{},
 		fillers: map[*schema.Node]func() *schema.Node{}, allOptional: map[*goPackage]bool{}, patched: map[*declaration]bool{},
+		readAsWritten: map[types.Type]bool{},
 	}
 }
 
@@ -198,38 +201,39 @@ func (b *builder) aliasNode(t *types.Alias, addressable bool) *schema.Node {
 }
 
 func (b *builder) namedNode(t *types.Named, addressable bool) *schema.Node {
-	name := typeName(t.Obj(), t)
-	key := use[string]{name.String(), addressable || !hasPointerMarshaler(t)}
+	key := use[string]{typeName(t.Obj(), t).String(), addressable || !hasPointerMarshaler(t)}
 	if n := b.named[key]; n != nil {
 		return n
 	}
 	// Only a type that is nothing but itself, such as a pointer to itself, gets to see this.
 	b.named[key] = schema.Any()
+	b.named[key] = b.buildNamed(t, key.addressable)
+	return b.named[key]
+}
 
+func (b *builder) buildNamed(t *types.Named, addressable bool) *schema.Node {
 	var n *schema.Node
-	d := b.declarationOf(t.Obj())
-	if known := knownTypes[key.of]; known != nil {
+	name, d := typeName(t.Obj(), t), b.declarationOf(t.Obj())
+	if known := knownTypes[name.String()]; known != nil {
 		n = known()
 	} else if d == nil {
-		n = b.typeNode(t.Underlying(), key.addressable)
+		n = b.typeNode(t.Underlying(), addressable)
 	} else {
 		var embedded []*declaration
 		n = b.declared(d, t, func() (n *schema.Node) {
-			n, embedded = b.definedShape(t, d, key.addressable)
+			n, embedded = b.definedShape(t, d, addressable)
 			return n
 		})
 		n = b.constrainEmbedded(n, embedded)
 		b.checkOneOf(n, d)
 		b.collectPatches(d)
 	}
-	n = withOrigin(n, func(o *schema.Origin) {
+	return withOrigin(n, func(o *schema.Origin) {
 		if o.Type.Name != "" {
 			o.Aliases = append(slices.Clip(o.Aliases), o.Type)
 		}
 		o.Type, o.TypeDoc = name, n.Description
 	})
-	b.named[key] = n
-	return n
 }
 
 // definedShape returns the schema of a named type before its markers.
