@@ -1,0 +1,181 @@
+package validate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	apiservervalidation "k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apiextensions-apiserver/pkg/crdserverscheme"
+	"k8s.io/apiextensions-apiserver/pkg/registry/customresource"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apiserver/pkg/storage/names"
+
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// Object is a resource as parsed JSON, with its whole numbers as int64.
+type Object = map[string]any
+
+// Options adjust a [Validator].
+type Options struct {
+	// Only, if set, holds every object that the Validator will see, old ones too. It then compiles only the parts of the
+	// schema that they use, which for a large CRD is many times faster.
+	Only []Object
+	// WithStatus checks status as if it were written with the rest, also where it is a subresource.
+	WithStatus bool
+}
+
+// Validator gives the API server's verdict on resources of one version of a kind. It is safe for concurrent use.
+type Validator struct {
+	structural *structuralschema.Structural
+	strategy   interface {
+		rest.RESTCreateStrategy
+		rest.RESTUpdateStrategy
+	}
+}
+
+// NewValidator returns the Validator for crd.Spec.Versions[version], whose schema must have no cycles.
+func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error) {
+	root := crd.Roots[version]
+	if opts.Only != nil {
+		root = narrowTo(root, opts.Only)
+	}
+	props := schema.Internalizer()(root)
+	structural, err := structuralschema.NewStructural(props)
+	if err == nil {
+		err = defaulting.PruneDefaults(structural)
+	}
+	var values apiservervalidation.SchemaValidator
+	if err == nil {
+		values, _, err = apiservervalidation.NewSchemaValidator(props)
+	}
+	var subresources apiextensions.CustomResourceSubresources
+	if given := crd.Spec.Versions[version].Subresources; err == nil && given != nil {
+		err = apiextensionsv1.Convert_v1_CustomResourceSubresources_To_apiextensions_CustomResourceSubresources(given, &subresources, nil)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the server could not serve %s: %w", crd.Kind(), err)
+	}
+	if opts.WithStatus {
+		subresources.Status = nil
+	}
+	kind := runtimeschema.GroupVersionKind{Group: crd.Spec.Group, Version: crd.Spec.Versions[version].Name, Kind: crd.Kind()}
+	return &Validator{structural, customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), crd.Spec.Scope != apiextensionsv1.ClusterScoped,
+		kind, values, nil, structural, subresources.Status, subresources.Scale, nil)}, nil
+}
+
+// Verdict is the server's answer to a write.
+type Verdict struct {
+	// Unknown lists the fields that the server prunes, or refuses under kubectl's strict validation.
+	Unknown []string
+	// Refusals are the other reasons to refuse the write.
+	Refusals []metav1.StatusCause
+	// Stored is the object after pruning and defaults.
+	Stored Object
+}
+
+// Accepted reports whether a strict write would succeed.
+func (v Verdict) Accepted() bool { return len(v.Unknown)+len(v.Refusals) == 0 }
+
+// Create checks a new object, which it does not change.
+func (v *Validator) Create(ctx context.Context, object Object) Verdict {
+	u, verdict := v.decode(object)
+	if verdict.Refusals != nil {
+		return verdict
+	}
+	rest.WipeObjectMetaSystemFields(u)
+	rest.FillObjectMetaSystemFields(u)
+	if prefix := u.GetGenerateName(); prefix != "" && u.GetName() == "" {
+		// The server's suffix is random, which would show in messages.
+		u.SetName(prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx")
+	}
+	verdict.Refusals = causes(rest.BeforeCreate(v.strategy, inNamespaceOf(ctx, u), u))
+	return verdict
+}
+
+// Update checks that object may replace old, with transition rules and ratcheting. It changes neither.
+func (v *Validator) Update(ctx context.Context, object, old Object) Verdict {
+	u, verdict := v.decode(object)
+	if verdict.Refusals != nil {
+		return verdict
+	}
+	previous, _ := v.decode(old)
+	previous.SetResourceVersion("1")
+	u.SetResourceVersion("1")
+	ctx = inNamespaceOf(ctx, u)
+	if namespace, _ := request.NamespaceFrom(ctx); v.strategy.NamespaceScoped() {
+		previous.SetNamespace(namespace)
+	} else {
+		previous.SetNamespace("")
+	}
+	if previous.GetUID() == "" {
+		previous.SetUID(u.GetUID())
+		previous.SetCreationTimestamp(u.GetCreationTimestamp())
+	}
+	verdict.Refusals = causes(rest.BeforeUpdate(v.strategy, ctx, u, previous))
+	return verdict
+}
+
+func inNamespaceOf(ctx context.Context, u *unstructured.Unstructured) context.Context {
+	return request.WithNamespace(ctx, cmp.Or(u.GetNamespace(), metav1.NamespaceDefault))
+}
+
+// decode takes the steps of the server's decoder, in its order.
+func (v *Validator) decode(object Object) (*unstructured.Unstructured, Verdict) {
+	u := &unstructured.Unstructured{Object: runtime.DeepCopyJSON(object)}
+	verdict := Verdict{Stored: u.Object}
+	meta, hasMeta, unknown, err := objectmeta.GetObjectMetaWithOptions(u.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
+	if err != nil {
+		verdict.Refusals = []metav1.StatusCause{malformedMetadata(err)}
+		return u, verdict
+	}
+	pruned := pruning.PruneWithOptions(u.Object, v.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	defaulting.PruneNonNullableNullsWithoutDefaults(u.Object, v.structural)
+	malformed, embedded := objectmeta.CoerceWithOptions(nil, u.Object, v.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	verdict.Unknown = append(append(unknown, pruned...), embedded...)
+	if malformed != nil {
+		verdict.Refusals = []metav1.StatusCause{{Type: metav1.CauseType(malformed.Type), Field: malformed.Field, Message: malformed.Detail}}
+		return u, verdict
+	}
+	if hasMeta {
+		verdict.Refusals = causes(objectmeta.SetObjectMeta(u.Object, meta))
+	}
+	defaulting.Default(u.Object, v.structural)
+	return u, verdict
+}
+
+var undecodableField = regexp.MustCompile(`cannot unmarshal (\w+).* into Go struct field \w*\.(\S+) of type (\S+)`)
+
+// malformedMetadata words the commonest mistake in metadata, a label that YAML read as a number or a boolean.
+func malformedMetadata(err error) metav1.StatusCause {
+	cause := metav1.StatusCause{Type: metav1.CauseTypeTypeInvalid, Field: "metadata", Message: err.Error()}
+	if match := undecodableField.FindStringSubmatch(err.Error()); match != nil {
+		cause.Field, cause.Message = "metadata."+match[2], fmt.Sprintf("holds a value of type %s where %s is wanted", match[1], match[3])
+	}
+	return cause
+}
+
+func causes(err error) []metav1.StatusCause {
+	if err == nil {
+		return nil
+	}
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil && len(status.ErrStatus.Details.Causes) > 0 {
+		return status.ErrStatus.Details.Causes
+	}
+	return []metav1.StatusCause{{Message: err.Error()}}
+}
