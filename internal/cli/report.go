@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,6 +19,10 @@ type result struct {
 	findings diag.List
 	// summary is printed after the findings, in text output only.
 	summary []string
+	// escaped follows the summary as it is: whoever sets it has escaped what came from input.
+	escaped string
+	// details joins the findings in JSON output.
+	details map[string]any
 }
 
 // reporter prints a command's result and decides the exit status.
@@ -43,12 +48,16 @@ func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args
 		if err != nil {
 			return err
 		}
-		if res.findings.HasErrors() || r.strict && res.findings.Count(diag.Warning) > 0 {
+		if r.fails(res.findings) {
 			r.status = exitFindings
 		}
 		return r.print(res)
 	}
 	return cmd
+}
+
+func (r *reporter) fails(findings diag.List) bool {
+	return findings.HasErrors() || r.strict && findings.Count(diag.Warning) > 0
 }
 
 // fail prints why a command could not do its job, and returns the exit status for that.
@@ -66,11 +75,11 @@ func (r *reporter) fail(err error) int {
 func (r *reporter) print(res result) error {
 	findings := append(diag.List{}, res.findings.Sorted()...)
 	if r.format == "json" {
+		document := map[string]any{"findings": findings}
+		maps.Copy(document, res.details)
 		encoder := json.NewEncoder(r.stdout)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(struct {
-			Findings diag.List `json:"findings"`
-		}{findings})
+		return encoder.Encode(document)
 	}
 	var text strings.Builder
 	for _, f := range findings {
@@ -88,5 +97,6 @@ func (r *reporter) print(res result) error {
 			return err
 		}
 	}
-	return nil
+	_, err := io.WriteString(r.stdout, res.escaped)
+	return err
 }

@@ -1,0 +1,26 @@
+packages: [./pkg/apis/...]
+examples: [examples]
+
+patches:
+  - field: Template.Container
+    optional: [name]
+    reason: The controller names this container.
+  - type: ScriptTemplate
+    optional: [name]
+    reason: The controller names this container.
+  - field: Cache.ConfigMap
+    optional: [key]
+    reason: The controller chooses the key of each cache entry.
+
+  - path: status
+    relax: true
+    reason: The controller copies templates here with fields unset, and a refused write stalls the workflow.
+  - kind: WorkflowTaskSet
+    relax: true
+    reason: The controller and its agent write the whole object.
+  - kind: WorkflowArtifactGCTask
+    relax: true
+    reason: The controller and its clean-up pods write the whole object.
+  - kind: WorkflowTaskResult
+    relax: true
+    reason: The executor writes the whole object.

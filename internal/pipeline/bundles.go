@@ -1,0 +1,134 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/pkg/crdpatch"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/fit"
+	"github.com/crdpatch/crdpatch/pkg/rules"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+	"github.com/crdpatch/crdpatch/pkg/validate"
+)
+
+// Bundle is the CRDs of one target.
+type Bundle struct {
+	config.Target
+	CRDs []*Fitted
+}
+
+// Fitted is a CRD that is within its budget and that the server accepts.
+type Fitted struct {
+	*schema.CRD
+	Report   fit.Report
+	findings diag.List
+}
+
+// Bundles fits and checks every CRD for every target.
+func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, diag.List, error) {
+	compiler, err := rules.NewCompiler(a.Config.Kubernetes)
+	if err != nil {
+		return nil, nil, diag.Usagef("kubernetes: %v", err)
+	}
+	maker := &bundleMaker{API: a, compiler: compiler, checker: validate.NewChecker(compiler)}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	unrolled := crdpatch.Unroll(a.CRDs)
+	bundles := make([]Bundle, len(targets))
+	for i, target := range targets {
+		bundles[i].Target = target
+		for _, crd := range unrolled {
+			if len(target.Kinds) == 0 || slices.ContainsFunc(target.Kinds, crd.Is) {
+				fitted := &Fitted{}
+				bundles[i].CRDs = append(bundles[i].CRDs, fitted)
+				group.Go(func() error {
+					if ctx.Err() == nil {
+						*fitted = maker.fit(ctx, crd, target)
+					}
+					return ctx.Err()
+				})
+			}
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
+	}
+
+	// One cause shows in every copy, kind and bundle that holds it, in words that differ only in paths and figures.
+	var findings diag.List
+	type cause struct {
+		diag.Position
+		code, message string
+	}
+	seen := map[cause]bool{}
+	for _, bundle := range bundles {
+		for _, fitted := range bundle.CRDs {
+			for _, f := range fitted.findings {
+				c := cause{f.Position, f.Code, f.Message}
+				if f.Code == "cel-cost" || f.Code == "cel-total-cost" {
+					c.message = ""
+				}
+				if !seen[c] {
+					seen[c], findings = true, append(findings, f)
+				}
+			}
+		}
+	}
+	return bundles, findings, nil
+}
+
+type bundleMaker struct {
+	*API
+	compiler *rules.Compiler
+	checker  *validate.Checker
+}
+
+func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target config.Target) Fitted {
+	at := unfitted.Position("metadata", "name")
+	crd, report, err := fit.Fit(unfitted, target.Budget)
+	if err != nil {
+		return Fitted{findings: diag.List{diag.Errorf(at, "too-large", "%s cannot fit in %s: %v", unfitted.Kind(), target.Name, err).
+			WithHint("raise the bundle's budget, shrink those parts, or leave the kind out of the bundle")}}
+	}
+
+	var findings diag.List
+	if report.LostValidation() || hasRulesNotWritten(crd) {
+		crd = crd.WithRoots(func(version int, root *schema.Node) *schema.Node {
+			root, dropped := m.compiler.Settle(root, unfitted.Roots[version])
+			report.Lost.Rules += len(dropped)
+			for _, site := range dropped {
+				if target.ClientSide {
+					break
+				}
+				source := unfitted.SourceOf(version, site.Path, schema.RuleKey(site.Rule.Rule))
+				findings = append(findings, diag.Warningf(source.Position, "rule-dropped", "%s: a rule is dropped %s", source.Label, site.WhyDropped()).
+					WithPath(site.Path.String()).WithHint("the first such place is "+site.Path.String()+" in "+unfitted.Kind()))
+			}
+			return root
+		})
+		report.Size = crd.Size(schema.Sizer(true))
+	}
+	if report.Size < report.Before && len(report.Opened) > 0 && !target.ClientSide {
+		findings = append(findings, diag.Warningf(at, "fit-lost", "to fit %s in %s bytes, %s %s", crd.Kind(), diag.Number(target.Budget), target.Name, report.Validation()).
+			WithHint(fmt.Sprintf("`crdpatch inspect` lists them; priority and depth, as markers or patches, choose what %s keeps", target.Name)))
+	}
+
+	return Fitted{crd, report, append(findings, m.checker.CRD(ctx, crd)...)}
+}
+
+// hasRulesNotWritten reports whether unrolling copied a rule, or crdpatch derived one from a Go type.
+func hasRulesNotWritten(crd *schema.CRD) bool {
+	found := false
+	schema.Visit(func(_ schema.Path, n *schema.Node) {
+		for _, rule := range n.XValidations {
+			found = found || n.Hints.Level > 0 || n.Origin.Derived(rule.Rule)
+		}
+	}, crd.Roots...)
+	return found
+}

@@ -1,0 +1,123 @@
+// Package pipeline joins the stages: patch, unroll, fit, check and render. It works in memory, and writes nothing.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/pkg/crdpatch"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/generate"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// API is a set of CRDs after the passes and patches, from which every output is made.
+type API struct {
+	// CRDs may have cycles.
+	CRDs   []*schema.CRD
+	Config *config.Config
+	// Whole says that these are all the CRDs that the configuration describes, so that any others on disk are stale.
+	Whole bool
+	// FromFiles says that they were read from CRD files, and not from Go code.
+	FromFiles bool
+	// MayLackVersions says that the packages of some of a kind's versions may have been left out.
+	MayLackVersions bool
+}
+
+// FromGo loads the packages, or the configured ones if none is given. The API is nil if nothing can be made of them.
+func FromGo(ctx context.Context, cfg *config.Config, packages []string) (*API, diag.List, error) {
+	opts := generate.Options{Packages: packages, BuildTags: cfg.BuildTags}
+	api := &API{Config: cfg, Whole: len(packages) == 0 || samePatterns(packages, cfg.Packages)}
+	if len(packages) == 0 {
+		opts.Dir, opts.Packages = cfg.Resolve("."), cfg.Packages
+	}
+	if len(opts.Packages) == 0 {
+		return nil, nil, diag.Usagef("no packages: name them, as in `crdpatch generate ./api/...`, or list them under packages in %s", config.FileName)
+	}
+	api.MayLackVersions = !api.Whole && (len(cfg.Packages) > 0 || !slices.ContainsFunc(packages, func(p string) bool { return strings.HasSuffix(p, "...") }))
+	for _, patch := range cfg.Patches {
+		if patch.As != "" {
+			opts.StandIns = append(opts.StandIns, patch.As)
+		}
+	}
+	loaded, findings, err := generate.Load(ctx, opts)
+	if loaded == nil {
+		return nil, findings, err
+	}
+	return api.process(loaded.CRDs, findings, crdpatch.Options{
+		Markers: loaded.Markers, StandIn: loaded.StandIn, Partial: !api.Whole && len(cfg.Packages) > 0,
+	})
+}
+
+// FromCRDs starts from CRDs that were read from files.
+func FromCRDs(cfg *config.Config, crds []*schema.CRD) (*API, diag.List, error) {
+	slices.SortFunc(crds, func(a, b *schema.CRD) int { return strings.Compare(a.Meta.Name, b.Meta.Name) })
+	return (&API{Config: cfg, FromFiles: true}).process(crds, nil, crdpatch.Options{})
+}
+
+func samePatterns(a, b []string) bool {
+	clean := func(patterns []string) []string {
+		cleaned := make([]string, len(patterns))
+		for i, pattern := range patterns {
+			cleaned[i] = strings.TrimSuffix(pattern, "/")
+		}
+		slices.Sort(cleaned)
+		return slices.Compact(cleaned)
+	}
+	return slices.Equal(clean(a), clean(b))
+}
+
+func (a *API) process(crds []*schema.CRD, findings diag.List, opts crdpatch.Options) (*API, diag.List, error) {
+	opts.Patches = a.Config.Patches
+	crds, more := crdpatch.Process(crds, opts)
+	findings = append(findings, more...)
+	if !opts.Partial {
+		more = append(more, a.unknownKinds(crds)...)
+	}
+	if mistakes := slices.DeleteFunc(more, func(f diag.Finding) bool { return f.Code != crdpatch.BadPatch && f.Code != "config" }); len(mistakes) > 0 {
+		return nil, nil, &diag.UsageError{Findings: mistakes}
+	}
+
+	if limit := a.Config.MaxDescriptionLength; limit != nil {
+		crds = schema.Rewrite(crds, func(n *schema.Node) *schema.Node {
+			n = n.Copy()
+			n.Description = schema.Truncate(n.Description, *limit)
+			return n
+		})
+	}
+	// The passes have made copies, so these are ours to change.
+	for _, crd := range crds {
+		crd.Meta.Labels = merged(crd.Meta.Labels, a.Config.Labels)
+		crd.Meta.Annotations = merged(crd.Meta.Annotations, a.Config.Annotations)
+	}
+	a.CRDs = crds
+	return a, findings, nil
+}
+
+func (a *API) unknownKinds(crds []*schema.CRD) diag.List {
+	var kinds []string
+	for _, crd := range crds {
+		kinds = append(kinds, crd.Kind())
+	}
+	var findings diag.List
+	for _, target := range a.Config.Targets("") {
+		for i, kind := range target.Kinds {
+			if !slices.ContainsFunc(crds, func(crd *schema.CRD) bool { return crd.Is(kind) }) {
+				findings = append(findings, diag.Errorf(a.Config.Position("bundles", target.Name, "kinds", i), "config", "there is no kind %q", kind).
+					WithHint(cmp.Or(diag.DidYouMean(kind, kinds), "the kinds are "+strings.Join(kinds, ", "))))
+			}
+		}
+	}
+	return findings
+}
+
+func merged(base, over map[string]string) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, base)
+	maps.Copy(all, over)
+	return all
+}
