@@ -32,6 +32,10 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Tests misspell fields on purpose.
+      - path: _test\.go
+        linters: [misspell]
 
 formatters:
   enable: [gofmt, goimports]

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -37,6 +38,8 @@ fit plain "kubectl apply".`,
 	cmd.Flags().BoolVar(&clientSide, "client-side", false, "hold every bundle to the size limit of plain kubectl apply")
 	cmd.Flags().BoolVar(&server.Verbose, "verbose", false, "show the logs of the embedded server")
 	return out.reports(cmd, func(cmd *cobra.Command, refs []string) (result, error) {
+		// The server makes much short-lived garbage: this saves a fifth of the work, for half as much memory again.
+		debug.SetGCPercent(200)
 		cfg, err := config.LoadDefault()
 		if err != nil {
 			return result{}, err
