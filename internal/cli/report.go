@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdpatch/crdpatch/internal/format"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -21,6 +21,8 @@ type result struct {
 	summary []string
 	// escaped follows the summary as it is: whoever sets it has escaped what came from input.
 	escaped string
+	// files are those that were checked, for the formats that also list what passed.
+	files []string
 	// details joins the findings in JSON output.
 	details map[string]any
 }
@@ -35,8 +37,8 @@ type reporter struct {
 }
 
 // reports makes cmd run job and print its result, and gives it the flags for that.
-func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args []string) (result, error)) *cobra.Command {
-	formats := []string{"text", "json"}
+func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args []string) (result, error), moreFormats ...string) *cobra.Command {
+	formats := append([]string{"text", "json"}, moreFormats...)
 	cmd.Flags().StringVarP(&r.format, "output", "o", "text", "format: "+strings.Join(formats, ", "))
 	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -72,31 +74,27 @@ func (r *reporter) fail(err error) int {
 	return status
 }
 
-func (r *reporter) print(res result) error {
+func (r *reporter) print(res result) (err error) {
 	findings := append(diag.List{}, res.findings.Sorted()...)
-	if r.format == "json" {
+	var out []byte
+	switch r.format {
+	case "json":
 		document := map[string]any{"findings": findings}
 		maps.Copy(document, res.details)
-		encoder := json.NewEncoder(r.stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(document)
-	}
-	var text strings.Builder
-	for _, f := range findings {
-		// Indented, a line feed in a message cannot pass for another finding.
-		fmt.Fprintln(&text, strings.ReplaceAll(f.String(), "\n", "\n    "))
-		if f.Hint != "" {
-			fmt.Fprintln(&text, "    hint:", strings.ReplaceAll(f.Hint, "\n", "\n    "))
+		out, err = format.JSON(document)
+	case "sarif":
+		out, err = format.SARIF(findings)
+	case "junit":
+		out, err = format.JUnit(findings, res.files, r.fails)
+	default:
+		_, err = io.WriteString(r.stderr, format.Text(findings))
+		for _, line := range res.summary {
+			out = fmt.Appendln(out, diag.Printable(line))
 		}
+		out = append(out, res.escaped...)
 	}
-	if _, err := io.WriteString(r.stderr, diag.Printable(text.String())); err != nil {
-		return err
+	if err == nil {
+		_, err = r.stdout.Write(out)
 	}
-	for _, line := range res.summary {
-		if _, err := fmt.Fprintln(r.stdout, diag.Printable(line)); err != nil {
-			return err
-		}
-	}
-	_, err := io.WriteString(r.stdout, res.escaped)
 	return err
 }

@@ -35,7 +35,7 @@ func Main() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out), inspectCommand(out))
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {

@@ -51,5 +51,5 @@ func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.CRD,
 		})
 	}
 	err := group.Wait()
-	return slices.DeleteFunc(crds, func(crd *schema.CRD) bool { return crd == nil }), slices.Concat(append(problems, findings, repeats)...), err
+	return slices.DeleteFunc(crds, func(crd *schema.CRD) bool { return crd == nil }), slices.Concat(findings, repeats, slices.Concat(problems...)), err
 }

@@ -21,7 +21,7 @@ func Nearest(name string, candidates []string, limit int) []string {
 	distances := map[string]int{}
 	var near []string
 	for _, candidate := range candidates {
-		if _, seen := distances[candidate]; seen || max(len(name)-len(candidate), len(candidate)-len(name)) > reach {
+		if _, seen := distances[candidate]; seen || lengthGap(name, candidate) > reach {
 			continue
 		}
 		distances[candidate] = Distance(name, candidate)
@@ -29,9 +29,14 @@ func Nearest(name string, candidates []string, limit int) []string {
 			near = append(near, candidate)
 		}
 	}
-	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b)) })
+	// Two swapped letters count as two edits, so among equals the same length wins.
+	slices.SortFunc(near, func(a, b string) int {
+		return cmp.Or(distances[a]-distances[b], lengthGap(name, a)-lengthGap(name, b), cmp.Compare(a, b))
+	})
 	return near[:min(limit, len(near))]
 }
+
+func lengthGap(a, b string) int { return max(len(a)-len(b), len(b)-len(a)) }
 
 // DidYouMean returns a hint that offers the candidate nearest to name, or "" if none is near.
 func DidYouMean(name string, candidates []string) string {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -175,7 +177,10 @@ func causes(err error) []metav1.StatusCause {
 		return nil
 	}
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil && len(status.ErrStatus.Details.Causes) > 0 {
-		return status.ErrStatus.Details.Causes
+		// The server's remark that it has not run the rules is no further fault.
+		return slices.DeleteFunc(status.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool {
+			return strings.Contains(cause.Message, "some validation rules were not checked")
+		})
 	}
 	return []metav1.StatusCause{{Message: err.Error()}}
 }

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+	"github.com/crdpatch/crdpatch/pkg/validate"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+)
+
+func validateCommand(r *reporter) *cobra.Command {
+	var bundles, oldPaths []string
+	cmd := &cobra.Command{
+		Use:   "validate --crds BUNDLE FILE|DIR|-...",
+		Short: "Check custom resources offline, with the API server's verdict",
+		Long: `Check custom resources against CRDs with the API server's own code: unknown fields, types, defaults, list keys,
+metadata and CEL rules. No cluster is needed. Documents of other kinds are skipped and counted.`,
+		Example: `  crdpatch validate --crds manifests/full examples
+  kustomize build overlay | crdpatch validate --crds manifests/full -
+  crdpatch validate --crds crds --old stored.yaml edited.yaml`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	cmd.Flags().StringArrayVar(&bundles, "crds", nil, "the CRDs: a file, a folder or a kustomization (repeatable)")
+	cmd.Flags().StringArrayVar(&oldPaths, "old", nil, "the objects as they are stored now: a resource with the same name is checked as an update (repeatable)")
+	return r.reports(cmd, func(cmd *cobra.Command, paths []string) (result, error) {
+		if len(bundles) == 0 {
+			return result{}, diag.Usagef("validate needs --crds BUNDLE, such as --crds manifests/full")
+		}
+		if all := slices.Concat(bundles, oldPaths, paths); slices.Contains(all[slices.Index(all, yamldoc.Stdin)+1:], yamldoc.Stdin) {
+			return result{}, diag.Usagef("standard input can be read only once")
+		}
+		var crds []*schema.CRD
+		var documents, old []*yamldoc.Document
+		var inCRDs, inDocuments, inOld diag.List
+		group, ctx := errgroup.WithContext(cmd.Context())
+		group.Go(func() (err error) {
+			crds, inCRDs, err = bundle.Load(ctx, bundle.ReadOptions{Stdin: cmd.InOrStdin()}, bundles...)
+			return err
+		})
+		group.Go(func() (err error) {
+			if documents, inDocuments, err = yamldoc.Read(ctx, paths, cmd.InOrStdin()); err == nil && oldPaths != nil {
+				old, inOld, err = yamldoc.Read(ctx, oldPaths, cmd.InOrStdin())
+			}
+			return err
+		})
+		if err := group.Wait(); err != nil || len(crds) == 0 {
+			return result{findings: inCRDs}, err
+		}
+
+		tally, findings, err := validate.Documents(cmd.Context(), crds, documents, old)
+		res := result{findings: slices.Concat(inCRDs, inDocuments, inOld, findings), details: map[string]any{"documents": tally}}
+		for _, d := range documents {
+			res.files = append(res.files, d.File)
+		}
+		line := fmt.Sprintf("%s checked, %s invalid, %s of other kinds skipped", diag.Plural(tally.Checked, "resource"), diag.Number(tally.Invalid), diag.Number(tally.Skipped))
+		switch {
+		case tally.Checked == 0 && !inDocuments.HasErrors():
+			res.findings = append(res.findings, diag.Errorf(diag.Position{}, "nothing-checked", "found no resource of the bundle's kinds in %s", diag.Plural(len(documents), "document")).
+				WithHint("check the paths and --crds; a folder is searched for .yaml, .yml and .json files"))
+		case oldPaths != nil && tally.Updates == 0:
+			res.findings = append(res.findings, diag.Warningf(diag.Position{}, "no-update", "no old object has the kind, namespace and name of a resource, so all were checked as creates"))
+		case oldPaths != nil:
+			line += fmt.Sprintf("; %s checked as updates", diag.Number(tally.Updates))
+		}
+		res.summary = []string{line}
+		return res, err
+	}, "sarif", "junit")
+}

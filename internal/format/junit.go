@@ -1,0 +1,62 @@
+package format
+
+import (
+	"cmp"
+	"encoding/xml"
+	"maps"
+	"slices"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
+
+type (
+	junitSuites struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitCounts
+		Suite junitSuite `xml:"testsuite"`
+	}
+	junitCounts struct {
+		Name     string `xml:"name,attr"`
+		Tests    int    `xml:"tests,attr"`
+		Failures int    `xml:"failures,attr"`
+	}
+	junitSuite struct {
+		junitCounts
+		Cases []junitCase `xml:"testcase"`
+	}
+	junitCase struct {
+		Name      string        `xml:"name,attr"`
+		ClassName string        `xml:"classname,attr"`
+		Failure   *junitFailure `xml:"failure"`
+		Output    string        `xml:"system-out,omitempty"`
+	}
+	junitFailure struct {
+		Message string `xml:"message,attr"`
+		Type    string `xml:"type,attr"`
+		Text    string `xml:",chardata"`
+	}
+)
+
+// JUnit returns a test report with a case for each of files and for each other file with a finding. A case fails on
+// the findings that fails picks.
+func JUnit(findings diag.List, files []string, fails func(diag.List) bool) ([]byte, error) {
+	byFile := map[string]diag.List{}
+	for _, file := range files {
+		byFile[file] = nil
+	}
+	for _, f := range findings {
+		byFile[f.File] = append(byFile[f.File], f)
+	}
+	suite := junitSuite{junitCounts: junitCounts{Name: "crdpatch", Tests: len(byFile)}}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		list := byFile[file]
+		c := junitCase{Name: diag.Printable(cmp.Or(file, "the run")), ClassName: "crdpatch", Output: Text(list)}
+		if i := slices.IndexFunc(list, func(f diag.Finding) bool { return fails(diag.List{f}) }); i >= 0 {
+			c.Failure, c.Output = &junitFailure{diag.Printable(list[i].Message), list[i].Code, c.Output}, ""
+			suite.Failures++
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	data, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Suite: suite}, "", "  ")
+	return slices.Concat([]byte(xml.Header), data, []byte("\n")), err
+}
