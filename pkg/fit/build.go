@@ -68,7 +68,9 @@ func withoutBlindConstraints(p *place, n *schema.Node, report *Report) *schema.N
 	}
 	own := schema.Props{Enum: n.Enum, AllOf: n.AllOf, AnyOf: n.AnyOf, OneOf: n.OneOf, Not: n.Not}
 	if p.hidesFrom(own) {
-		n = n.With(func(props *schema.Props) { props.Enum, props.AllOf, props.AnyOf, props.OneOf, props.Not = nil, nil, nil, nil, nil })
+		n = n.With(func(props *schema.Props) {
+			props.Enum, props.AllOf, props.AnyOf, props.OneOf, props.Not = nil, nil, nil, nil, nil
+		})
 		report.Lost.Rules++
 	}
 	return n

@@ -47,15 +47,20 @@ const (
 )
 
 func (f *fitter) tierOf(p *place, a action) tier {
-	large := p.repeat > f.budget/largeShare
-	low := p.priority == schema.Low || p.inStatus && large
+	// A field's text is part of the object that lists it, even if what the field holds is a repeat.
+	holder := p
+	if a != addFields && p.parent != nil {
+		holder = p.parent
+	}
+	large := holder.repeat > f.budget/largeShare
+	low := holder.priority == schema.Low || holder.inStatus && large
 	high := p.priority == schema.High
 	switch {
 	case a == addFields:
 		return f.structureTier(p, low, large)
 	case p.repeatsParentsText():
 		return elementText
-	case p.extraLevel && !high:
+	case holder.extraLevel && !high:
 		return extraLevelText
 	case a == addWholeText && p.node.Origin.Imported:
 		return importedWholeText
@@ -71,7 +76,7 @@ func (f *fitter) tierOf(p *place, a action) tier {
 		return statusText
 	case large:
 		return largeRepeatedText
-	case p.repeat > 0:
+	case holder.repeat > 0:
 		return repeatedText
 	}
 	return text

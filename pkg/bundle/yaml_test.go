@@ -1,0 +1,62 @@
+package bundle_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	yaml12 "go.yaml.in/yaml/v3"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	yaml11 "sigs.k8s.io/yaml"
+
+	"github.com/crdpatch/crdpatch/internal/schematest"
+	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// FuzzTextStaysText puts text in every kind of place, and reads it back as YAML 1.1 and 1.2.
+func FuzzTextStaysText(f *testing.F) {
+	for _, text := range []string{
+		"", "plain", "=", "<<", "on", "No", "~", "null", "1e3", "010", "1_000", "12:30", "2024-01-02", ".inf", "a: b", "a #b", "a:", "- a", "*a", "!a",
+		"two\nlines", "gap\n\nbetween", " lead\nx", "trail \nx", "end\n", "a\n\tb", "a\n  b", "a\r\nb", "a\n---\nb", "it's", `back\slash 'q'`, "{{ .X }}",
+		"\x00\x1b\x7f", "\u0085\u00a0\u2028\ufeff", "é😀", "<&>", strings.Repeat("long ", 300),
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || text == schema.Each {
+			return
+		}
+		quoted, _ := json.Marshal(text)
+		field := schema.New(schema.Props{
+			Type: schema.String, Pattern: text, Enum: []apiextensionsv1.JSON{{Raw: quoted}}, Maximum: new(1e21), Minimum: new(1e-7),
+			Default: schematest.Raw(`[[` + string(quoted) + `, []], {` + string(quoted) + `: [{}, null, true]}]`),
+		})
+		field.Description = text
+		crd := schematest.Widget(schema.New(schema.Props{Type: schema.Object}).WithChild(text, field))
+		data := bundle.YAML(bundle.Header(text), crd, 0)
+
+		var as12 any
+		if err := yaml12.Unmarshal(data, &as12); err != nil {
+			t.Fatalf("%v\n%s", err, data)
+		}
+		json12, _ := json.Marshal(as12)
+		json11, err := yaml11.YAMLToJSONStrict(data)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, data)
+		}
+		want, _ := json.Marshal(crd.V1().Spec)
+		for _, document := range [][]byte{json11, json12} {
+			var got struct{ Spec any }
+			var wanted any
+			if json.Unmarshal(document, &got) != nil || json.Unmarshal(want, &wanted) != nil || !cmp.Equal(wanted, got.Spec) {
+				t.Fatalf("%s\n%s", cmp.Diff(wanted, got.Spec), data)
+			}
+		}
+		if size := crd.Size(schema.Sizer(true)); size != len(json11) {
+			t.Errorf("measured %d bytes, and the JSON has %d", size, len(json11))
+		}
+	})
+}
