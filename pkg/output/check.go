@@ -49,7 +49,9 @@ func firstDifference(old, want string) (line int, diff string) {
 	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	diff = cmp.Diff(a[:min(len(a), window)], b[:min(len(b), window)])
+	// Left to itself, cmp splits a lone pair of lines into the runs of bytes that differ.
+	wholeLines := cmp.Comparer(func(x, y string) bool { return x == y })
+	diff = cmp.Diff(a[:min(len(a), window)], b[:min(len(b), window)], wholeLines)
 	// cmp varies its spaces on purpose.
 	return line + same + 1, strings.TrimRight(strings.ReplaceAll(diff, "\u00a0", " "), "\n")
 }
