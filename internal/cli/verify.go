@@ -17,36 +17,60 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify"
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 func verifyCommand(out *reporter) *cobra.Command {
 	var clientSide bool
 	var server embedded.Options
+	var remote clusterFlags
 	cmd := &cobra.Command{
 		Use:   "verify [BUNDLE...]",
-		Short: "Check that bundles install, on an API server inside this program",
+		Short: "Check that bundles install, on an API server inside this program or on a cluster",
 		Long: `Apply each bundle as a strict server-side dry run, and then for real, to an API server and etcd that are
 embedded in this program. No cluster is needed, and none is contacted.
 
 A BUNDLE is a file, a folder, - for standard input, or a local or remote kustomization. With none, the bundles that
 "crdpatch generate" writes are checked. Those must also accept the examples in crdpatch.yaml whole, and minimal must
-fit plain "kubectl apply".`,
+fit plain "kubectl apply".
+
+With --kubeconfig, the dry run goes to that cluster instead, and nothing is written there. With --installed as well,
+the cluster is only read: it must hold the bundle's CRDs, and its objects must fit them.`,
 		Example: `  crdpatch verify
   crdpatch verify --client-side config/crd
-  helm template chart | crdpatch verify -`,
+  helm template chart | crdpatch verify -
+  crdpatch verify --kubeconfig ~/.kube/config --context staging manifests/full
+  crdpatch verify --kubeconfig ~/.kube/config --installed manifests/full`,
 	}
 	cmd.Flags().BoolVar(&clientSide, "client-side", false, "hold every bundle to the size limit of plain kubectl apply")
 	cmd.Flags().BoolVar(&server.Verbose, "verbose", false, "show the logs of the embedded server")
+	remote.register(cmd)
+	incomplete := false
+	cmd.PostRun = func(*cobra.Command, []string) {
+		if incomplete {
+			out.status = exitFailure
+		}
+	}
 	return out.reports(cmd, func(cmd *cobra.Command, refs []string) (result, error) {
 		// The server makes much short-lived garbage: this saves a fifth of the work, for half as much memory again.
 		debug.SetGCPercent(200)
+		cluster, err := remote.cluster(cmd)
+		if err != nil {
+			return result{}, err
+		}
 		cfg, err := config.LoadDefault()
 		if err != nil {
 			return result{}, err
 		}
+		if cluster != nil {
+			cfg.Examples = nil // A CRD is never served from a dry run.
+		}
 		jobs, findings, err := planVerify(cmd.Context(), cfg, refs)
 		if err != nil {
 			return result{}, err
+		}
+		if remote.installed && len(refs) == 0 && len(jobs) > 1 {
+			return result{}, diag.Usagef("a cluster holds only one of the configured bundles: name it, such as %s", jobs[0].ref)
 		}
 		results := make([]result, len(jobs))
 		group, ctx := errgroup.WithContext(cmd.Context())
@@ -54,7 +78,11 @@ fit plain "kubectl apply".`,
 		for i, job := range jobs {
 			job.clientSide = job.clientSide || clientSide
 			group.Go(func() (err error) {
-				results[i], err = job.run(ctx, cmd.InOrStdin(), server)
+				if cluster != nil {
+					results[i], err = job.runOnCluster(ctx, cmd.InOrStdin(), cluster, remote)
+				} else {
+					results[i], err = job.runEmbedded(ctx, cmd.InOrStdin(), server)
+				}
 				return err
 			})
 		}
@@ -63,12 +91,13 @@ fit plain "kubectl apply".`,
 		for _, r := range results {
 			total.findings, total.summary = append(total.findings, r.findings...), append(total.summary, r.summary...)
 		}
+		incomplete = verify.Incomplete(total.findings)
 		return total, err
 	})
 }
 
-// run verifies one bundle on a server of its own, as bundles share the names of their CRDs.
-func (j verifyJob) run(ctx context.Context, stdin io.Reader, opts embedded.Options) (_ result, err error) {
+// runEmbedded verifies one bundle on a server of its own, as bundles share the names of their CRDs.
+func (j verifyJob) runEmbedded(ctx context.Context, stdin io.Reader, opts embedded.Options) (_ result, err error) {
 	started := sync.OnceValues(func() (*embedded.Server, error) { return embedded.Start(ctx, opts) })
 	go func() { _, _ = started() }() // While the bundle is read.
 	crds, findings, err := bundle.Read(ctx, j.ref, bundle.ReadOptions{Stdin: stdin})
@@ -88,21 +117,31 @@ func (j verifyJob) run(ctx context.Context, stdin io.Reader, opts embedded.Optio
 	if err != nil {
 		return result{}, err
 	}
-	findings = append(findings, verdicts...)
 	apply := "kubectl apply --server-side"
+	if j.clientSide {
+		apply = "plain kubectl apply"
+	}
+	passed := fmt.Sprintf("ok for %s: %s", apply, diag.Plural(len(crds), "CRD"))
+	if len(j.examples) > 0 {
+		passed += ", " + diag.Plural(len(j.examples), "example")
+	}
+	return j.conclude(crds, append(findings, verdicts...), passed)
+}
+
+// conclude adds the check that needs no server, and sums up: with passed, if nothing failed.
+func (j verifyJob) conclude(crds []*yamldoc.Document, findings diag.List, passed string) (result, error) {
 	if j.clientSide {
 		oversized, err := verify.ClientSide(crds)
 		if err != nil {
 			return result{}, err
 		}
-		findings, apply = append(findings, oversized...), "plain kubectl apply"
+		findings = append(findings, oversized...)
 	}
-
-	summary := fmt.Sprintf("%s: ok for %s: %s", j.ref, apply, diag.Plural(len(crds), "CRD"))
-	if findings.HasErrors() {
-		summary = fmt.Sprintf("%s: failed: %s", j.ref, diag.Plural(findings.Sorted().Count(diag.Error), "error"))
-	} else if len(j.examples) > 0 {
-		summary += ", " + diag.Plural(len(j.examples), "example")
+	summary := passed
+	if verify.Incomplete(findings) {
+		summary = "not fully checked"
+	} else if findings.HasErrors() {
+		summary = "failed: " + diag.Plural(findings.Sorted().Count(diag.Error), "error")
 	}
-	return result{findings: findings, summary: []string{summary}}, nil
+	return result{findings: findings, summary: []string{j.ref + ": " + summary}}, nil
 }

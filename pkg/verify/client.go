@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"net/http"
 
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,7 +15,8 @@ import (
 
 const (
 	fieldManager = "crdpatch"
-	crdsPath     = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+	crdAPIPath   = "/apis/apiextensions.k8s.io/v1"
+	crdsPath     = crdAPIPath + "/customresourcedefinitions"
 	// metadataOnly asks a server not to send a whole CRD back.
 	metadataOnly = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
 )
@@ -28,11 +30,17 @@ type client struct {
 func newClient(config *rest.Config) (*client, error) {
 	config = rest.CopyConfig(config)
 	config.WarningHandlerWithContext = rest.NoWarnings{} // They become findings.
-	typed, err := apiextensions.NewForConfig(config)
+	config.UserAgent = fieldManager
+	transport, err := rest.TransportFor(config)
 	if err != nil {
 		return nil, err
 	}
-	untyped, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(config))
+	web := &http.Client{Transport: abandoning{transport}, Timeout: config.Timeout, CheckRedirect: refuseRedirect}
+	typed, err := apiextensions.NewForConfigAndClient(config, web)
+	if err != nil {
+		return nil, err
+	}
+	untyped, err := rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), web)
 	return &client{untyped: untyped, crds: typed.CustomResourceDefinitions()}, err
 }
 
@@ -42,13 +50,20 @@ func sendStrictly(ctx context.Context, request *rest.Request, value any) (rest.R
 	if err != nil {
 		return rest.Result{}, err
 	}
-	result := request.Param("fieldManager", fieldManager).Param("fieldValidation", metav1.FieldValidationStrict).Body(body).Do(ctx)
+	result := request.Param("fieldValidation", metav1.FieldValidationStrict).Body(body).Do(ctx)
 	return result, result.Error()
 }
 
 // write starts a request with a JSON body.
 func (c *client) write(verb string, path ...string) *rest.Request {
-	return c.untyped.Verb(verb).AbsPath(path...).SetHeader("Content-Type", runtime.ContentTypeJSON)
+	return c.untyped.Verb(verb).AbsPath(path...).Param("fieldManager", fieldManager).SetHeader("Content-Type", runtime.ContentTypeJSON)
+}
+
+// read returns the body of the reply to request. Unlike DoRaw, it keeps the server's words in an error.
+func read(ctx context.Context, request *rest.Request) ([]byte, error) {
+	result := request.Do(ctx)
+	reply, _ := result.Raw()
+	return reply, result.Error()
 }
 
 // replaced returns object with another value under a chain of keys, or none if value is nil. It copies only the maps

@@ -13,19 +13,36 @@ import (
 )
 
 func (c *client) dryRun(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
-	name := crd.Text("metadata", "name")
-	if name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
-		return diag.List{diag.Errorf(crd.Position("metadata", "name"), CodeCRDRefused, "a CRD cannot have the name %q", name).
-			WithPath("metadata.name").WithHint("name it <plural>.<group>")}, nil
+	if findings := checkName(crd); findings != nil {
+		return findings, nil
 	}
-	request := c.untyped.Patch(types.ApplyYAMLPatchType).AbsPath(crdsPath, name).
-		Param("dryRun", metav1.DryRunAll).SetHeader("Accept", metadataOnly)
-	result, err := sendStrictly(ctx, request, crd.Value)
+	result, err := sendStrictly(ctx, c.dryApply(crd, fieldManager).SetHeader("Accept", metadataOnly), crd.Value)
 	findings, err := crdRefusal(crd, err)
-	for _, warning := range result.Warnings() {
-		findings = append(findings, diag.Warningf(crd.Position(), CodeServerWarning, "%s: %s", name, warning.Text))
+	return append(findings, serverWarnings(crd, result)...), err
+}
+
+// dryApply starts a server-side apply of crd that stores nothing.
+func (c *client) dryApply(crd *yamldoc.Document, manager string) *rest.Request {
+	return c.untyped.Patch(types.ApplyYAMLPatchType).AbsPath(crdsPath, nameOf(crd)).Param("dryRun", metav1.DryRunAll).Param("fieldManager", manager)
+}
+
+func nameOf(crd *yamldoc.Document) string { return crd.Text("metadata", "name") }
+
+// checkName refuses a name that cannot go into the path of a request.
+func checkName(crd *yamldoc.Document) diag.List {
+	if name := nameOf(crd); name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
+		return diag.List{diag.Errorf(crd.Position("metadata", "name"), CodeCRDRefused, "a CRD cannot have the name %q", name).
+			WithPath("metadata.name").WithHint("name it <plural>.<group>")}
 	}
-	return findings, err
+	return nil
+}
+
+func serverWarnings(crd *yamldoc.Document, result rest.Result) diag.List {
+	var findings diag.List
+	for _, warning := range result.Warnings() {
+		findings = append(findings, diag.Warningf(crd.Position(), CodeServerWarning, "%s: %s", nameOf(crd), warning.Text))
+	}
+	return findings
 }
 
 // hoisted maps the places to which the server moves what all versions have in common back to the first version.
@@ -45,7 +62,7 @@ func crdRefusal(crd *yamldoc.Document, err error) (diag.List, error) {
 	var findings diag.List
 	for _, r := range reasons {
 		r.field = hoisted.Replace(r.field)
-		findings = append(findings, r.finding(crd, CodeCRDRefused, "the server refuses "+crd.Text("metadata", "name")))
+		findings = append(findings, r.finding(crd, CodeCRDRefused, "the server refuses "+nameOf(crd)))
 	}
 	return findings, err
 }

@@ -76,7 +76,7 @@ func (c *client) claimNames(ctx context.Context, crd *yamldoc.Document) (diag.Li
 func placeholderFor(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefinition, error) {
 	o, err := outlineOf(crd)
 	placeholder := &apiextensionsv1.CustomResourceDefinition{
-		ObjectMeta: metav1.ObjectMeta{Name: crd.Text("metadata", "name")},
+		ObjectMeta: metav1.ObjectMeta{Name: nameOf(crd)},
 		Spec:       apiextensionsv1.CustomResourceDefinitionSpec{Group: o.Group, Names: o.Names, Scope: o.Scope},
 	}
 	if approval := crd.Text("metadata", "annotations", apiextensionsv1.KubeAPIApprovedAnnotation); approval != "" {
@@ -109,7 +109,7 @@ func (c *client) backdate(ctx context.Context, name string) error {
 
 // store replaces the placeholder by crd, which shows whether etcd takes it.
 func (c *client) store(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
-	name := crd.Text("metadata", "name")
+	name := nameOf(crd)
 	// A conversion webhook is out of reach. Without it, each example is checked in its own version.
 	value := replaced(crd.Value, nil, "spec", "conversion")
 	var reply []byte

@@ -13,6 +13,8 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
+const annotationLimit = validation.TotalAnnotationSizeLimitB
+
 // ClientSide reports each CRD that is too large for plain `kubectl apply`, which copies it into an annotation.
 func ClientSide(crds []*yamldoc.Document) (diag.List, error) {
 	var findings diag.List
@@ -21,10 +23,10 @@ func ClientSide(crds []*yamldoc.Document) (diag.List, error) {
 		if err != nil {
 			return nil, err
 		}
-		if size > validation.TotalAnnotationSizeLimitB {
+		if size > annotationLimit {
 			findings = append(findings, diag.Errorf(crd.Position(), CodeClientSideLimit,
 				"%s is too large for plain kubectl apply: it needs %s bytes of annotations, and the limit is %s",
-				crd.Text("metadata", "name"), diag.Number(size), diag.Number(validation.TotalAnnotationSizeLimitB)).
+				nameOf(crd), diag.Number(size), diag.Number(annotationLimit)).
 				WithHint("apply it with --server-side, or fit it to a smaller budget"))
 		}
 	}
@@ -53,6 +55,6 @@ func tooLargeToStore(crd *yamldoc.Document) (diag.List, error) {
 	text, err := json.Marshal(crd.Value)
 	return diag.List{diag.Errorf(crd.Position(), CodeTooLarge,
 		"%s is too large to store: it has %s bytes of JSON, and etcd takes %s with the status and managed fields",
-		crd.Text("metadata", "name"), diag.Number(len(text)), diag.Number(int(embedded.MaxRequestBytes))).
+		nameOf(crd), diag.Number(len(text)), diag.Number(int(embedded.MaxRequestBytes))).
 		WithHint("fit it to a smaller budget")}, err
 }

@@ -1,7 +1,7 @@
 // Package verify asks a real API server whether CRDs install, and whether they then keep example resources whole.
 //
-// DryRun changes nothing, so it suits any cluster. Install writes, and so takes only an embedded server. ClientSide
-// needs no server.
+// A [Cluster] is only read and sent dry runs, so it can be any. [Install] writes, and so takes only an embedded server.
+// [ClientSide] needs no server.
 package verify
 
 import (
@@ -10,14 +10,13 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/rest"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
-// The codes of this package's findings.
+// The codes of the findings about a bundle itself.
 const (
 	CodeCRDRefused      = "crd-refused"
 	CodeTooLarge        = "too-large"
@@ -37,17 +36,8 @@ type Bundle struct {
 	Examples []*yamldoc.Document
 }
 
-// DryRun applies each CRD as a strict server-side dry run. That does not show whether etcd can store it.
-func DryRun(ctx context.Context, config *rest.Config, crds []*yamldoc.Document) (diag.List, error) {
-	c, err := newClient(config)
-	if err != nil {
-		return nil, err
-	}
-	return inParallel(ctx, len(crds), func(ctx context.Context, i int) (diag.List, error) { return c.dryRun(ctx, crds[i]) })
-}
-
-// Install does what DryRun does, then stores each CRD that passed, and creates the examples under it. The server must
-// hold no CRDs yet.
+// Install applies each CRD as a strict server-side dry run, then stores each that passed, and creates the examples under
+// it. The server must hold no CRDs yet.
 func Install(ctx context.Context, server *embedded.Server, bundle Bundle) (diag.List, error) {
 	c, err := newClient(server.Config())
 	if err != nil {

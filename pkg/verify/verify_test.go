@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
@@ -79,8 +78,8 @@ func checkFindings(t *testing.T, text string, findings diag.List, err error) {
 	}
 	var want, got []string
 	for i, line := range strings.Split(text, "\n") {
-		if _, code, found := strings.Cut(line, "# want "); found {
-			want = append(want, fmt.Sprint(i+1, " ", code))
+		for _, code := range strings.Split(line, "# want ")[1:] {
+			want = append(want, fmt.Sprint(i+1, " ", strings.TrimSpace(code)))
 		}
 	}
 	for _, f := range findings.Sorted() {
@@ -188,28 +187,8 @@ func TestExampleNeedsNoConversionWebhook(t *testing.T) {
 	checkFindings(t, example, findings, err)
 }
 
-func TestDryRunWritesNothing(t *testing.T) {
-	config := startServer(t).Config()
-	text := pets + "---\n" + petsWith("name: pets.example.com", "name: cats.example.com # want crd-refused")
-	findings, err := DryRun(t.Context(), config, parse(t, text))
-	checkFindings(t, text, findings, err)
-
-	c, err := newClient(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if list, err := c.crds.List(t.Context(), metav1.ListOptions{}); err != nil || len(list.Items) > 0 {
-		t.Errorf("got %v, %v", list, err)
-	}
-}
-
-func TestFailureIsNoFinding(t *testing.T) {
+func TestCancellingIsNoFinding(t *testing.T) {
 	server := startServer(t)
-	config := server.Config()
-	config.BearerToken = "wrong"
-	if findings, err := DryRun(t.Context(), config, parse(t, pets)); err == nil || len(findings) > 0 {
-		t.Errorf("with a wrong token: got %v, %v", findings, err)
-	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := Install(ctx, server, Bundle{CRDs: parse(t, pets+"---\n"+pets)}); !errors.Is(err, context.Canceled) {

@@ -19,6 +19,11 @@ import (
 	"k8s.io/client-go/rest"
 )
 
+// CRDCodec returns the encoding in which kube-apiserver keeps CRDs in etcd, and which decides their size there.
+func CRDCodec() runtime.Codec {
+	return apiserver.Codecs.LegacyCodec(v1beta1.SchemeGroupVersion, apiextensionsv1.SchemeGroupVersion)
+}
+
 // newAPIServer builds the server. It is never prepared to run, so it publishes no OpenAPI, which for large CRDs costs
 // more than all the rest.
 func newAPIServer(address string, loopback *rest.Config, etcd *database) (*genericserver.GenericAPIServer, error) {
@@ -29,8 +34,7 @@ func newAPIServer(address string, loopback *rest.Config, etcd *database) (*gener
 	config.EnableIndex, config.EnableMetrics, config.EnableProfiling = false, false, false
 	// Server-side apply takes its types from here.
 	config.OpenAPIV3Config = genericserver.DefaultOpenAPIV3Config(openapi.GetOpenAPIDefinitions, openapinamer.NewDefinitionNamer(apiserver.Scheme))
-	// As in kube-apiserver, so that a CRD has the same size in etcd.
-	config.RESTOptionsGetter = table{etcd, apiserver.Codecs.LegacyCodec(v1beta1.SchemeGroupVersion, apiextensionsv1.SchemeGroupVersion)}
+	config.RESTOptionsGetter = table{etcd, CRDCodec()}
 
 	// Complete puts the loopback token in front of this authenticator. With none at all, it would serve anybody.
 	config.Authentication.Authenticator = authenticator.RequestFunc(func(*http.Request) (*authenticator.Response, bool, error) {

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/verify"
+)
+
+// clusterFlags are the flags of verify that concern a real cluster.
+type clusterFlags struct {
+	kubeconfig, context string
+	timeout             time.Duration
+	installed           bool
+	apply               verify.ApplyOptions
+}
+
+func (f *clusterFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "check against the cluster in this file, without writing to it")
+	flags.StringVar(&f.context, "context", "", "the context in --kubeconfig, if not its current one")
+	flags.DurationVar(&f.timeout, "timeout", 30*time.Second, "the limit on each request to the cluster")
+	flags.BoolVar(&f.installed, "installed", false, "check the CRDs and objects that the cluster holds, in place of a dry run")
+	flags.StringVar(&f.apply.FieldManager, "field-manager", verify.KubectlManager, "the field manager that will apply the bundle to the cluster")
+	flags.BoolVar(&f.apply.ForceConflicts, "force-conflicts", false, "let the dry run take fields from other field managers")
+	cmd.MarkFlagsMutuallyExclusive("installed", "field-manager")
+	cmd.MarkFlagsMutuallyExclusive("installed", "force-conflicts")
+}
+
+// cluster returns the cluster that the command line names, or nil if it names none.
+func (f *clusterFlags) cluster(cmd *cobra.Command) (*verify.Cluster, error) {
+	// An unset variable in a script must not send the check to another server than was meant.
+	for _, name := range []string{"kubeconfig", "context", "field-manager"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return nil, diag.Usagef("--%s is empty", name)
+		}
+	}
+	if f.kubeconfig == "" {
+		for _, name := range []string{"context", "timeout", "installed", "field-manager", "force-conflicts"} {
+			if cmd.Flag(name).Changed {
+				return nil, diag.Usagef("--%s needs --kubeconfig FILE: only a cluster that is named on the command line is contacted", name)
+			}
+		}
+		return nil, nil
+	}
+	if f.timeout <= 0 {
+		return nil, diag.Usagef("--timeout must be more than zero, not %v", f.timeout)
+	}
+	config, err := verify.LoadKubeconfig(f.kubeconfig, f.context)
+	if err != nil {
+		return nil, err
+	}
+	config.Timeout = f.timeout
+	return verify.NewCluster(config)
+}
+
+func (j verifyJob) runOnCluster(ctx context.Context, stdin io.Reader, cluster *verify.Cluster, flags clusterFlags) (result, error) {
+	crds, findings, err := bundle.Read(ctx, j.ref, bundle.ReadOptions{Stdin: stdin})
+	if err != nil {
+		return result{}, err
+	}
+	var verdicts diag.List
+	var passed string
+	if count := diag.Plural(len(crds), "CRD"); flags.installed {
+		var objects int
+		objects, verdicts, err = cluster.Installed(ctx, crds)
+		passed = fmt.Sprintf("installed on %s: %s, %s", cluster.Address(), count, diag.Plural(objects, "stored object"))
+	} else {
+		verdicts, err = cluster.DryRun(ctx, crds, flags.apply)
+		passed = fmt.Sprintf("ok in a dry run on %s: %s", cluster.Address(), count)
+	}
+	if err != nil {
+		return result{}, err
+	}
+	return j.conclude(crds, append(findings, verdicts...), passed)
+}
