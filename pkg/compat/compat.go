@@ -1,0 +1,124 @@
+// Package compat tells what a new release of a bundle of CRDs does to the users of the old one.
+//
+// A change is [Safe] only where that follows from the two schemas: every object that the old CRD accepts under strict
+// field validation, and every object that it has stored, is accepted by the new one with nothing pruned. What cannot
+// be decided needs [Review].
+//
+// Each distinct pair of subtrees is compared once, however often it appears.
+package compat
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/validate"
+)
+
+// Level says how much a change matters.
+type Level int8
+
+// The levels, from mildest to worst.
+const (
+	// Safe adds or loosens.
+	Safe Level = iota
+	// Review changes behaviour, or may refuse something.
+	Review
+	// Breaking refuses or prunes something that was accepted.
+	Breaking
+)
+
+func (l Level) String() string { return [...]string{"safe", "review", "breaking"}[l] }
+
+// MarshalText writes the level's name.
+func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// MaxPlaces is the most places that a change lists.
+const MaxPlaces = 200
+
+// Change is one difference, with all the places where it appears.
+type Change struct {
+	Level Level
+	Rule  Rule
+	// Message says what happens to users at the first place, and why.
+	Message string
+	// Position is the first place in the new bundle, or in the old one for a CRD that is gone.
+	Position diag.Position
+	// Places holds the first [MaxPlaces] of Count places, at least one.
+	Places []Place
+	Count  int
+	// Example is nil if none could be built.
+	Example *Example
+	// Waiver is the one that covers these places, or nil.
+	Waiver *Waiver
+}
+
+// Place is a field, a version, or a whole kind.
+type Place struct {
+	Group   string `json:"group"`
+	Kind    string `json:"kind"`
+	Version string `json:"version,omitempty"`
+	Path    string `json:"path,omitempty"`
+}
+
+// Resource returns the kind and the version.
+func (p Place) Resource() string {
+	if p.Version == "" {
+		return p.Kind
+	}
+	return p.Kind + " " + p.Version
+}
+
+func (p Place) String() string {
+	if p.Path == "" {
+		return p.Resource()
+	}
+	return p.Resource() + " " + p.Path
+}
+
+// Example is a resource that [validate] accepts under the old CRD, and refuses or prunes under the new one.
+type Example struct {
+	// Path is the field of Object that holds Value, which is the cause.
+	Path   string          `json:"path"`
+	Value  any             `json:"value"`
+	Object validate.Object `json:"object"`
+}
+
+// Report is the result of a comparison.
+type Report struct {
+	// Changes are ordered by level, the worst first, and then by place.
+	Changes []Change
+	// Unused are the waivers that cover nothing.
+	Unused []Waiver
+}
+
+// Compare returns the changes from one bundle to the next. The schemas must have no cycles. It fails if a waiver is
+// malformed or ctx ends.
+func Compare(ctx context.Context, before, after *Bundle, waivers []Waiver) (*Report, error) {
+	patterns, err := compileWaivers(waivers)
+	if err != nil {
+		return nil, err
+	}
+	d := newDiffer()
+	report := &Report{}
+	used := map[*Waiver]bool{}
+	for _, g := range gather(d.bundles(before, after), patterns) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		report.Changes = append(report.Changes, d.change(ctx, g))
+		for _, waiver := range g.waivers {
+			used[waiver] = true
+		}
+	}
+	for i := range waivers {
+		if !used[&waivers[i]] {
+			report.Unused = append(report.Unused, waivers[i])
+		}
+	}
+	slices.SortStableFunc(report.Changes, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Places[0].String(), b.Places[0].String()))
+	})
+	return report, nil
+}

@@ -1,0 +1,180 @@
+package compat
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// subject is a CRD, or one of its versions, in both bundles. A CRD that only one has is on both sides.
+type subject struct {
+	before, after *schema.CRD
+	version       string
+	pair          *pair
+}
+
+// site is a pair as reached by some paths that no waiver and no grouping tells apart. Sites form a graph as small as
+// that of the pairs, from which places are counted without being listed.
+type site struct {
+	pair *pair
+	// name is the field that leads here, with the steps into its lists and maps.
+	name    string
+	waivers cursors
+	// subject is set for a root, and entrances for any other site.
+	subject   *subject
+	entrances []entrance
+	count     int
+}
+
+type entrance struct {
+	from *site
+	step string
+}
+
+// places returns the number of paths to the site.
+func (s *site) places() int {
+	if s.count == 0 {
+		for _, e := range s.entrances {
+			s.count = min(s.count+e.from.places(), schema.Huge)
+		}
+	}
+	return s.count
+}
+
+// walkUp yields each path to the site, followed by below, until yield returns false. The first is a shortest.
+func (s *site) walkUp(below schema.Path, yield func(*subject, schema.Path) bool) bool {
+	if s.subject != nil {
+		return yield(s.subject, below)
+	}
+	for _, e := range s.entrances {
+		if !e.from.walkUp(slices.Concat(schema.Path{e.step}, below), yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// group is one edit to one type, wherever it appears.
+type group struct {
+	members []member
+	// waivers all cover some member, and the first covers every one.
+	waivers []*Waiver
+}
+
+type member struct {
+	site *site
+	edit *edit
+}
+
+// occurrence is an edit at one place. path leads to the pair.
+type occurrence struct {
+	*edit
+	pair    *pair
+	subject *subject
+	path    schema.Path
+}
+
+func gather(subjects []*subject, waivers cursors) []*group {
+	type key struct {
+		level                   Level
+		rule                    Rule
+		effect, cause, identity string
+		// alone keeps apart the edits outside the schemas, where there are no types.
+		alone  *edit
+		waiver *Waiver
+	}
+	var groups []*group
+	known := map[key]*group{}
+	for _, s := range sites(subjects, waivers) {
+		for i := range s.pair.edits {
+			e := &s.pair.edits[i]
+			k := key{level: e.level, rule: e.rule, effect: e.effect, cause: e.cause}
+			switch {
+			case s.pair.before == nil:
+				k.alone = e
+			case len(e.field) > 0:
+				k.identity = e.field.String()
+			default:
+				k.identity = cmp.Or(typeIdentity(s.pair.before), s.name)
+			}
+			covering := s.waivers.follow(e.field...).covering(e.rule)
+			if len(covering) > 0 {
+				k.waiver = covering[0]
+			}
+			if known[k] == nil {
+				known[k] = &group{}
+				groups = append(groups, known[k])
+			}
+			g := known[k]
+			g.members, g.waivers = append(g.members, member{s, e}), append(g.waivers, covering...)
+		}
+	}
+	return groups
+}
+
+// typeIdentity returns what marks a node as the use of a named type, which a CRD does not record. It is "" for a plain
+// value, which is known only by the name of its field.
+func typeIdentity(n *schema.Node) string {
+	core := n.Core()
+	if len(core.Fields) == 0 && core.Pattern == "" && len(core.Enum) == 0 {
+		return ""
+	}
+	return text([]any{n.Type, core.FieldNames(), core.Pattern, core.Enum})
+}
+
+// sites returns the graph breadth first.
+func sites(subjects []*subject, waivers cursors) []*site {
+	type key struct {
+		pair          *pair
+		name, waivers string
+	}
+	var queue []*site
+	for _, s := range subjects {
+		queue = append(queue, &site{pair: s.pair, waivers: waivers.within(s), subject: s, count: 1})
+	}
+	known := map[key]*site{}
+	for i := 0; i < len(queue); i++ {
+		from := queue[i]
+		for _, l := range from.pair.below {
+			next := &site{pair: l.pair, name: l.step, waivers: from.waivers.follow(l.step)}
+			if l.step == schema.Each {
+				next.name = from.name + l.step
+			}
+			k := key{next.pair, next.name, next.waivers.key()}
+			if known[k] == nil {
+				known[k], queue = next, append(queue, next)
+			}
+			known[k].entrances = append(known[k].entrances, entrance{from, l.step})
+		}
+	}
+	return queue
+}
+
+// occurrences returns the first MaxPlaces places, with those that users write before those under status, and the number
+// of all.
+func (g *group) occurrences() (listed []occurrence, count int) {
+	for _, m := range g.members {
+		count = min(count+m.site.places(), schema.Huge)
+		m.site.walkUp(nil, func(s *subject, path schema.Path) bool {
+			if len(listed) < MaxPlaces {
+				listed = append(listed, occurrence{m.edit, m.site.pair, s, path})
+			}
+			return len(listed) < MaxPlaces
+		})
+	}
+	weight := func(o occurrence) int {
+		if len(o.path) > 0 && o.path[0] == "status" {
+			return schema.Huge + len(o.path)
+		}
+		return len(o.path)
+	}
+	slices.SortStableFunc(listed, func(a, b occurrence) int { return cmp.Compare(weight(a), weight(b)) })
+	return listed, count
+}
+
+func (o occurrence) fieldPath() schema.Path { return slices.Concat(o.path, o.field) }
+
+func (o occurrence) place() Place {
+	return Place{Group: o.subject.before.Spec.Group, Kind: o.subject.before.Kind(), Version: o.subject.version, Path: o.fieldPath().String()}
+}
