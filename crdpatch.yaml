@@ -1,6 +1,10 @@
 packages: [./pkg/apis/...]
 examples: [examples]
 
+kustomize: {enabled: true}
+chart: {name: workflow-crds, version: 0.1.0}
+docs: docs/workflow-api.md
+
 patches:
   - field: Template.Container
     optional: [name]
@@ -11,6 +15,9 @@ patches:
   - field: Cache.ConfigMap
     optional: [key]
     reason: The controller chooses the key of each cache entry.
+  - field: WorkflowSpec.TemplateDefaults
+    depth: 0
+    reason: Defaults rarely hold inline templates, and validating them would double the CRDs and kustomize's paths.
 
   - path: status
     relax: true

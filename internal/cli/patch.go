@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +16,8 @@ import (
 )
 
 func patchCommand(r *reporter) *cobra.Command {
-	var out, configFile, only string
-	var check bool
+	var to destination
+	var configFile string
 	cmd := &cobra.Command{
 		Use:   "patch FILE|DIR|-... --out DIR",
 		Short: "Repair and fit CRDs that someone else generated",
@@ -30,18 +28,13 @@ An input is a YAML or JSON file, a folder, a kustomization, or - for standard in
   crdpatch patch crds.yaml --out - --bundle full | kubectl apply --server-side -f -`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	cmd.Flags().StringVar(&out, "out", "", "folder for all outputs, or - to print one bundle")
-	cmd.Flags().StringVar(&only, "bundle", "", `with --out -, the bundle to print: "minimal" (the default) or "full"`)
+	to.addFlags(cmd, "")
 	cmd.Flags().StringVar(&configFile, "config", "", "configuration file (crdpatch.yaml is not read unless named)")
-	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail if a file is out of date")
 	return r.reports(cmd, func(cmd *cobra.Command, refs []string) (res result, err error) {
-		switch {
-		case out == "":
+		if to.out == "" {
 			return res, diag.Usagef("patch needs --out DIR, or --out - for standard output")
-		case out == "-" && (check || r.format != "text"):
-			return res, diag.Usagef("--out - prints the bundle, so it cannot be used with --check or --output")
-		case out != "-" && only != "":
-			return res, diag.Usagef("--bundle is for --out -; to write only one bundle, switch the other off in the configuration")
+		} else if err := r.checkDestination(to); err != nil {
+			return res, err
 		}
 		cfg := &config.Config{}
 		if configFile != "" {
@@ -55,42 +48,11 @@ An input is a YAML or JSON file, a folder, a kustomization, or - for standard in
 			return result{findings: findings}, err
 		}
 		api, more, err := pipeline.FromCRDs(cfg, crds)
-		if findings = append(findings, more...); err != nil {
+		if err != nil {
 			return res, err
 		}
-		if out == "-" {
-			return r.stream(cmd.Context(), api, only, findings)
-		}
-		bundles, plan, findings, err := r.plan(cmd.Context(), api, out, findings)
-		if err == nil && !check {
-			err = inputs.protect(plan)
-		}
-		if err != nil || r.fails(findings) {
-			return result{findings: findings}, err
-		}
-		return finish(cmd.Context(), plan, check, result{findings: findings, summary: pipeline.Summary(bundles)})
+		return r.emit(cmd.Context(), api, to, append(findings, more...), inputs.protect)
 	})
-}
-
-// stream prints one bundle. Everything else goes to standard error.
-func (r *reporter) stream(ctx context.Context, api *pipeline.API, name string, findings diag.List) (result, error) {
-	targets := api.Config.Targets("")
-	if name == "" && len(targets) > 0 {
-		// Minimal installs whichever way it is applied.
-		name = targets[len(targets)-1].Name
-	}
-	if targets = slices.DeleteFunc(targets, func(t config.Target) bool { return t.Name != name }); len(targets) == 0 {
-		return result{}, diag.Usagef("--bundle is full or minimal, and must be switched on; not %q", name)
-	}
-	targets[0].Dir = name
-	bundles, more, err := api.Bundles(ctx, targets)
-	if findings = append(findings, more...); err != nil || r.fails(findings) {
-		return result{findings: findings}, err
-	}
-	var stdout io.Writer
-	stdout, r.stdout = r.stdout, r.stderr
-	_, err = stdout.Write(api.Stream(bundles[0]))
-	return result{findings: findings, summary: pipeline.Summary(bundles)}, err
 }
 
 // inputFiles are the files that a run has read.

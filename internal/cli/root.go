@@ -35,7 +35,8 @@ func Main() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out), inspectCommand(out))
+	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out), inspectCommand(out), diffCommand(out),
+		explainCommand(out), docsCommand(out))
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/crdpatch/crdpatch/pkg/compat"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
@@ -40,9 +41,20 @@ type Config struct {
 	Header string `json:"header,omitempty"`
 	// MaxDescriptionLength cuts every description to this many characters.
 	MaxDescriptionLength *int `json:"maxDescriptionLength,omitempty"`
+	// ItemDescriptions keeps, in the CRDs, the description of the elements of a list or map that has its own.
+	ItemDescriptions bool `json:"itemDescriptions,omitempty"`
+
+	// Schemas are written unless switched off, and Kustomize and Chart only if their key is there.
+	Schemas   Output  `json:"schemas,omitzero"`
+	Kustomize *Output `json:"kustomize,omitempty"`
+	Chart     *Chart  `json:"chart,omitempty"`
+	// Docs is the file for a Markdown reference.
+	Docs string `json:"docs,omitempty"`
 
 	Bundles Bundles          `json:"bundles,omitzero"`
 	Patches []crdpatch.Patch `json:"patches,omitempty"`
+	// Waivers accept changes that diff would report.
+	Waivers []compat.Waiver `json:"waivers,omitempty"`
 
 	document *yamldoc.Document
 }
@@ -61,6 +73,21 @@ type Output struct {
 	Dir string `json:"dir,omitempty"`
 }
 
+// On reports whether the output is not switched off.
+func (o Output) On() bool { return o.Enabled == nil || *o.Enabled }
+
+// Chart holds the settings of the Helm chart.
+type Chart struct {
+	Output
+	Name    string `json:"name,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+// Named returns the chart's name and version, with their defaults.
+func (c *Chart) Named(defaultName string) (name, version string) {
+	return cmp.Or(c.Name, defaultName), cmp.Or(c.Version, "0.1.0")
+}
+
 // Bundle holds the settings of one bundle.
 type Bundle struct {
 	Output
@@ -70,17 +97,21 @@ type Bundle struct {
 	Kinds []string `json:"kinds,omitempty"`
 	// Kustomization set to false leaves kustomization.yaml out.
 	Kustomization *bool `json:"kustomization,omitempty"`
+	// File, if set, also gets the whole bundle.
+	File string `json:"file,omitempty"`
 }
 
 // Target is a bundle that is switched on, with every default filled in.
 type Target struct {
 	Name          string
-	Dir           string
+	Dir, File     string
 	Budget        int
 	Kinds         []string
 	Kustomization bool
 	// ClientSide says that the bundle is meant for plain `kubectl apply`.
 	ClientSide bool
+	// LossExpected says that validation lost to fitting is no cause for a warning.
+	LossExpected bool
 }
 
 // Resolve returns the path, from the working folder, of a path written in the configuration.
@@ -99,14 +130,29 @@ func (c *Config) Folder(name string, output Output, out string) string {
 	return c.Resolve(cmp.Or(output.Dir, filepath.Join(cmp.Or(c.Out, "manifests"), name)))
 }
 
+// OutputFile returns where a configured file goes, or "" if there is none. Under an out from the command line it is
+// called name.
+func (c *Config) OutputFile(file, out, name string) string {
+	if file == "" {
+		return ""
+	} else if out != "" {
+		return filepath.Join(out, name)
+	}
+	return c.Resolve(file)
+}
+
+// FullBudget returns the budget of the full bundle.
+func (c *Config) FullBudget() int { return cmp.Or(c.Bundles.Full.Budget, FullBudget) }
+
 // Targets returns the bundles that are switched on. out is as for Folder.
 func (c *Config) Targets(out string) []Target {
 	var targets []Target
 	add := func(name string, b Bundle, budget int, clientSide bool) {
-		if b.Enabled == nil || *b.Enabled {
+		if b.On() {
 			targets = append(targets, Target{
 				Name: name, Dir: c.Folder(name, b.Output, out), Budget: cmp.Or(b.Budget, budget), Kinds: b.Kinds,
-				Kustomization: b.Kustomization == nil || *b.Kustomization, ClientSide: clientSide,
+				Kustomization: b.Kustomization == nil || *b.Kustomization, ClientSide: clientSide, LossExpected: clientSide,
+				File: c.OutputFile(b.File, out, name+".yaml"),
 			})
 		}
 	}

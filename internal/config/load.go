@@ -7,6 +7,8 @@ import (
 	"os"
 	"regexp"
 
+	utilversion "k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
@@ -65,7 +67,10 @@ func (c *Config) Position(path ...any) diag.Position {
 	return c.document.Position(path...)
 }
 
-var kubernetesVersion = regexp.MustCompile(`^v?1\.[1-9]\d{0,2}(\.\d{1,3})?$`)
+var (
+	kubernetesVersion = regexp.MustCompile(`^v?1\.[1-9]\d{0,2}(\.\d{1,3})?$`)
+	chartName         = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
+)
 
 // checkValues finds the values that have the right type and are still wrong.
 func (c *Config) checkValues() diag.List {
@@ -75,6 +80,15 @@ func (c *Config) checkValues() diag.List {
 	}
 	if c.MaxDescriptionLength != nil && *c.MaxDescriptionLength < 0 {
 		findings = append(findings, mistake(c.document, []any{"maxDescriptionLength"}, "must not be negative"))
+	}
+	if c.Chart != nil {
+		name, version := c.Chart.Named("crds")
+		if !chartName.MatchString(name) {
+			findings = append(findings, mistake(c.document, []any{"chart", "name"}, "must be lower-case letters, digits and dashes, not %q", name))
+		}
+		if _, err := utilversion.ParseSemantic(version); err != nil {
+			findings = append(findings, mistake(c.document, []any{"chart", "version"}, "must be a version such as 1.2.3, not %q", version))
+		}
 	}
 	// From the document, since Bundle.Budget cannot tell 0 from a missing key.
 	root, _ := c.document.Value.(map[string]any)

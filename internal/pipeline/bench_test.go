@@ -14,17 +14,14 @@ func BenchmarkGenerate(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	cfg.Kustomize, cfg.Chart, cfg.Docs = nil, nil, "" // Only the default outputs.
 	for b.Loop() {
 		api, findings, err := pipeline.FromGo(b.Context(), cfg, nil)
 		if api == nil {
 			b.Fatal(findings, err)
 		}
-		bundles, findings, err := api.Bundles(b.Context(), cfg.Targets(b.TempDir()))
-		if err != nil || findings.HasErrors() {
-			b.Fatal(findings, err)
-		}
-		if _, _, err := api.Plan(b.Context(), bundles); err != nil {
-			b.Fatal(err)
+		if outputs, err := api.Outputs(b.Context(), b.TempDir()); err != nil || outputs.Findings.HasErrors() {
+			b.Fatal(outputs.Findings, err)
 		}
 	}
 }

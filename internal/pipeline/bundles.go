@@ -39,7 +39,7 @@ func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, d
 	maker := &bundleMaker{API: a, compiler: compiler, checker: validate.NewChecker(compiler)}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	unrolled := crdpatch.Unroll(a.CRDs)
+	unrolled := a.unrolled()
 	bundles := make([]Bundle, len(targets))
 	for i, target := range targets {
 		bundles[i].Target = target
@@ -83,6 +83,14 @@ func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, d
 	return bundles, findings, nil
 }
 
+// unrolled returns the CRDs as a bundle with no budget would have them.
+func (a *API) unrolled() []*schema.CRD {
+	if a.Config.ItemDescriptions {
+		return crdpatch.Unroll(a.CRDs)
+	}
+	return crdpatch.Unroll(crdpatch.DescribeListsOnce(a.CRDs))
+}
+
 type bundleMaker struct {
 	*API
 	compiler *rules.Compiler
@@ -103,7 +111,7 @@ func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target conf
 			root, dropped := m.compiler.Settle(root, unfitted.Roots[version])
 			report.Lost.Rules += len(dropped)
 			for _, site := range dropped {
-				if target.ClientSide {
+				if target.LossExpected {
 					break
 				}
 				source := unfitted.SourceOf(version, site.Path, schema.RuleKey(site.Rule.Rule))
@@ -114,7 +122,7 @@ func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target conf
 		})
 		report.Size = crd.Size(schema.Sizer(true))
 	}
-	if report.Size < report.Before && len(report.Opened) > 0 && !target.ClientSide {
+	if report.Size < report.Before && len(report.Opened) > 0 && !target.LossExpected {
 		findings = append(findings, diag.Warningf(at, "fit-lost", "to fit %s in %s bytes, %s %s", crd.Kind(), diag.Number(target.Budget), target.Name, report.Validation()).
 			WithHint(fmt.Sprintf("`crdpatch inspect` lists them; priority and depth, as markers or patches, choose what %s keeps", target.Name)))
 	}

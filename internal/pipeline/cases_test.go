@@ -69,10 +69,18 @@ func TestOutputIsTheSameEachRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var first []byte
+			out := t.TempDir()
 			for run := range 20 {
-				api, bundles, findings := build(t, filepath.Join(cases, name))
-				got := append(api.Stream(bundles[0]), api.Stream(bundles[1])...)
-				got = append(got, (&diag.UsageError{Findings: findings.Sorted()}).Error()...)
+				api, _, _ := build(t, filepath.Join(cases, name))
+				api.Config.Docs = "api.md"
+				outputs, err := api.Outputs(t.Context(), out)
+				if err != nil || len(outputs.Files) == 0 {
+					t.Fatal(outputs.Findings, err)
+				}
+				got := []byte((&diag.UsageError{Findings: outputs.Findings.Sorted()}).Error())
+				for _, file := range outputs.Files {
+					got = append(got, file.Data...)
+				}
 				if run == 0 {
 					first = got
 				} else if !bytes.Equal(first, got) {

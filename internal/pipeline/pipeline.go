@@ -49,7 +49,7 @@ func FromGo(ctx context.Context, cfg *config.Config, packages []string) (*API, d
 		return nil, findings, err
 	}
 	return api.process(loaded.CRDs, findings, crdpatch.Options{
-		Markers: loaded.Markers, StandIn: loaded.StandIn, Partial: !api.Whole && len(cfg.Packages) > 0,
+		Markers: loaded.Markers, StandIn: loaded.StandIn, Partial: api.isPart(),
 	})
 }
 

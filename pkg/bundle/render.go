@@ -15,11 +15,10 @@ func FileName(crd *schema.CRD) string {
 	return crd.Spec.Group + "_" + crd.Spec.Names.Plural + ".yaml"
 }
 
-// Header returns the comment that starts a YAML file: the mark, and then each text. A line that is already a comment
-// stays as it is.
-func Header(texts ...string) []byte {
+// Comment returns the texts as a YAML comment. A line that is already a comment stays as it is.
+func Comment(texts ...string) []byte {
 	var header []byte
-	for _, text := range append([]string{output.Mark}, texts...) {
+	for _, text := range texts {
 		for line := range strings.Lines(text) {
 			// YAML 1.1 also ends a line at these.
 			line = strings.NewReplacer("\u2028", " ", "\u2029", " ").Replace(diag.Printable(strings.TrimRight(line, " \r\n")))
@@ -35,20 +34,25 @@ func Header(texts ...string) []byte {
 // YAML returns a CRD as one YAML document after header. Its schemas must have no cycles. size is that of its JSON,
 // if known.
 func YAML(header []byte, crd *schema.CRD, size int) []byte {
-	document := decodeJSON(crd.FrameJSON()).(map[string]any)
-	for i, version := range document["spec"].(map[string]any)["versions"].([]any) {
-		version.(map[string]any)["schema"] = map[string]any{"openAPIV3Schema": crd.Roots[i]}
-	}
 	// Indentation makes YAML up to about three times as large.
 	w := newYAMLWriter(3 * size)
 	w.out = append(append(w.out, header...), "---\n"...)
-	w.document(document)
+	w.document(document(crd))
 	return w.out
+}
+
+// document returns a CRD as the writers take it: parsed JSON, with a node for each schema.
+func document(crd *schema.CRD) any {
+	frame := decodeJSON(crd.FrameJSON()).(map[string]any)
+	for i, version := range frame["spec"].(map[string]any)["versions"].([]any) {
+		version.(map[string]any)["schema"] = map[string]any{"openAPIV3Schema": crd.Roots[i]}
+	}
+	return frame
 }
 
 // Kustomization returns a kustomization.yaml that lists files.
 func Kustomization(files []string) []byte {
-	out := append(Header(), "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"...)
+	out := append(Comment(output.Mark), "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"...)
 	for _, file := range files {
 		out = append(appendLine(append(out, "- "...), file), '\n')
 	}

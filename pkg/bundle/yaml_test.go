@@ -36,7 +36,7 @@ func FuzzTextStaysText(f *testing.F) {
 		})
 		field.Description = text
 		crd := schematest.Widget(schema.New(schema.Props{Type: schema.Object}).WithChild(text, field))
-		data := bundle.YAML(bundle.Header(text), crd, 0)
+		data := bundle.YAML(bundle.Comment(text), crd, 0)
 
 		var as12 any
 		if err := yaml12.Unmarshal(data, &as12); err != nil {
@@ -47,8 +47,14 @@ func FuzzTextStaysText(f *testing.F) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, data)
 		}
+		oneLine, err := yaml11.YAMLToJSONStrict(append(bundle.Comment(text), bundle.JSON(crd)...))
+		if err != nil && len(text) < 1000 { // YAML takes no longer key without a question mark.
+			t.Fatalf("%v\n%s", err, bundle.JSON(crd))
+		} else if err != nil {
+			oneLine = bundle.JSON(crd)
+		}
 		want, _ := json.Marshal(crd.V1().Spec)
-		for _, document := range [][]byte{json11, json12} {
+		for _, document := range [][]byte{json11, json12, oneLine} {
 			var got struct{ Spec any }
 			var wanted any
 			if json.Unmarshal(document, &got) != nil || json.Unmarshal(want, &wanted) != nil || !cmp.Equal(wanted, got.Spec) {

@@ -1,6 +1,7 @@
 package crdpatch
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -19,12 +20,7 @@ func keepMetadata(crds []*schema.CRD) []*schema.CRD {
 			if !isObjectMeta(step, child) {
 				return child
 			}
-			for _, field := range complete.Fields {
-				if child.Child(field.Name) == nil {
-					child = child.WithChild(field.Name, field.Node)
-				}
-			}
-			return child
+			return withFieldsOf(complete, child)
 		})
 	})
 	return schema.MapRoots(crds, func(root *schema.Node) *schema.Node {
@@ -35,6 +31,44 @@ func keepMetadata(crds []*schema.CRD) []*schema.CRD {
 			return child
 		})
 	})
+}
+
+// withFieldsOf returns n with the fields of complete that it lacks.
+func withFieldsOf(complete, n *schema.Node) *schema.Node {
+	for _, field := range complete.Fields {
+		if n.Child(field.Name) == nil {
+			n = n.WithChild(field.Name, field.Node)
+		}
+	}
+	return n
+}
+
+// WithImplicitFields spells out the apiVersion, kind and metadata that the server gives every resource, also an
+// embedded one. The result is for readers: a CRD may not describe the metadata at its root.
+func WithImplicitFields(crds []*schema.CRD) []*schema.CRD {
+	described := func(jsonType, description string) *schema.Node {
+		n := schema.New(schema.Props{Type: jsonType})
+		n.Description = description
+		return n
+	}
+	metadata := objectMeta()
+	implicit := described(schema.Object, "").
+		WithChild("apiVersion", described(schema.String, "Group and version of the resource's schema.")).
+		WithChild("kind", described(schema.String, "Kind of the resource.")).
+		WithChild("metadata", described(schema.Object, ""))
+	spellOut := func(n *schema.Node) *schema.Node {
+		return withFieldsOf(implicit, n).EditAt(schema.Path{"metadata"}, func(given *schema.Node) *schema.Node {
+			full := withFieldsOf(metadata, given).Copy()
+			full.Origin, full.Description = &schema.Origin{Type: objectMetaType}, cmp.Or(given.Description, "Name, labels and other metadata of the resource.")
+			return full
+		})
+	}
+	return schema.MapRoots(schema.Rewrite(crds, func(n *schema.Node) *schema.Node {
+		if n.XEmbeddedResource {
+			return spellOut(n)
+		}
+		return n
+	}), spellOut)
 }
 
 // isObjectMeta goes by the Go type where there is one, and else by the two shapes that controller-gen gives it.

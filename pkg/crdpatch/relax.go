@@ -55,7 +55,7 @@ func newRelaxer() *schema.Rewriter {
 
 // relax keeps a node's structure, and of its constraints only those that no Go value can break.
 func relax(n *schema.Node) *schema.Node {
-	return n.With(func(p *schema.Props) {
+	n = n.With(func(p *schema.Props) {
 		var kept schema.Props
 		if n.Origin.Wire != nil {
 			kept = n.Origin.Wire.Props
@@ -78,6 +78,8 @@ func relax(n *schema.Node) *schema.Node {
 		}
 		*p = kept
 	})
+	n.Hints.Relaxed = true
+	return n
 }
 
 func dropRules(n *schema.Node) *schema.Node {

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
 const (
@@ -24,6 +26,8 @@ const (
 type File struct {
 	Path string
 	Data []byte
+	// Adopt says that the file may replace one that crdpatch did not write.
+	Adopt bool
 }
 
 // Plan is what a run wants on disk.
@@ -31,6 +35,21 @@ type Plan struct {
 	Files []File
 	// Stale are the files to delete.
 	Stale []string
+}
+
+// Protect returns a [diag.UsageError] if the plan would replace a file of the user's.
+func (p Plan) Protect() error {
+	for _, file := range p.Files {
+		if file.Adopt {
+			continue
+		}
+		if author, err := AuthorOf(file.Path); err != nil {
+			return err
+		} else if author == Someone {
+			return diag.Usagef("%s was not written by crdpatch, and would be overwritten: move it, or send the output elsewhere", file.Path)
+		}
+	}
+	return nil
 }
 
 // Author says who wrote a file.
@@ -63,7 +82,9 @@ func AuthorOf(path string) (Author, error) {
 	return Generate, err
 }
 
-func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
 // Ours returns the author of each file that crdpatch wrote and that matches a pattern, as of [fs.Glob], in dir.
 func Ours(dir, pattern string) (map[string]Author, error) {

@@ -63,6 +63,8 @@ type Hints struct {
 	Level int
 	// Cut marks the open node at which unrolling stopped.
 	Cut bool
+	// Relaxed says that a patch dropped the constraints at and below the node.
+	Relaxed bool
 	// Depth is the number of levels to unroll at and below the node, if a patch set it.
 	Depth    *int
 	Priority Priority

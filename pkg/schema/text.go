@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -60,4 +61,25 @@ func Truncate(text string, limit int) string {
 		return text[:end+1]
 	}
 	return strings.TrimSpace(text)
+}
+
+var listItem = regexp.MustCompile(`^\s*([-*+•]|\d+[.)]) `)
+
+// Paragraphs undoes the line breaks of a comment. Each item of a list, and each indented line, is a paragraph.
+func Paragraphs(text string) []string {
+	var paragraphs []string
+	continues, inItem := false, false
+	for line := range strings.Lines(text) {
+		trimmed := strings.TrimSpace(line)
+		isItem, isCode := listItem.MatchString(line), !inItem && (line[0] == '\t' || strings.HasPrefix(line, "  "))
+		switch {
+		case trimmed == "":
+			continues, inItem = false, false
+		case continues && !isItem && !isCode:
+			paragraphs[len(paragraphs)-1] += " " + trimmed
+		default:
+			paragraphs, continues, inItem = append(paragraphs, trimmed), isItem || !isCode, isItem
+		}
+	}
+	return paragraphs
 }

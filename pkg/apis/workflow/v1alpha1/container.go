@@ -24,7 +24,7 @@ type UserContainer struct {
 // ContainerSetTemplate runs several containers in one pod.
 type ContainerSetTemplate struct {
 	// Containers to run, in parallel unless they have dependencies.
-	Containers []ContainerNode `json:"containers"`
+	Containers []ContainerNode `json:"containers" patchStrategy:"merge" patchMergeKey:"name"`
 
 	// Volumes to mount in every container of the set.
 	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`

@@ -136,6 +136,7 @@ type Template struct {
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty" patchStrategy:"merge" patchMergeKey:"key"`
 
 	// Entries to add to the pod's hosts file.
+	// +listType=atomic
 	HostAliases []corev1.HostAlias `json:"hostAliases,omitempty" patchStrategy:"merge" patchMergeKey:"ip"`
 }
 

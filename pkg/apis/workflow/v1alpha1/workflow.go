@@ -49,6 +49,7 @@ type WorkflowSpec struct {
 	// +kubebuilder:validation:items:XValidation:rule="(has(self.container)?1:0)+(has(self.script)?1:0)+(has(self.dag)?1:0)+(has(self.steps)?1:0)+(has(self.resource)?1:0)+(has(self.suspend)?1:0)+(has(self.containerSet)?1:0)+(has(self.data)?1:0)+(has(self.http)?1:0)+(has(self.plugin)?1:0) <= 1",message="set at most one of container, script, dag, steps, resource, suspend, containerSet, data, http and plugin"
 	// +kubebuilder:validation:items:XValidation:rule="!(has(self.steps) || has(self.dag)) || !has(self.timeout) || self.timeout == ''",message="timeout cannot be set on a steps or dag template"
 	// +kubebuilder:validation:items:XValidation:rule="!(has(self.steps) || has(self.dag)) || !has(self.activeDeadlineSeconds)",message="activeDeadlineSeconds cannot be set on a steps or dag template"
+	// +crdpatch:mergeKey=name
 	Templates []Template `json:"templates,omitempty" patchStrategy:"merge" patchMergeKey:"name"`
 
 	// Values for the fields that a template leaves unset.
@@ -147,6 +148,7 @@ type WorkflowSpec struct {
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
 
 	// Entries to add to the hosts file of every pod.
+	// +listType=atomic
 	HostAliases []corev1.HostAlias `json:"hostAliases,omitempty" patchStrategy:"merge" patchMergeKey:"ip"`
 
 	// How the pods resolve names. Defaults to ClusterFirst.

@@ -10,40 +10,45 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/output"
 )
 
-// Plan renders every output, and decides which files on disk are stale.
-func (a *API) Plan(ctx context.Context, bundles []Bundle) (output.Plan, diag.List, error) {
-	var plan output.Plan
-	var findings diag.List
+// bundleFiles makes the files of the bundles.
+func (a *API) bundleFiles(ctx context.Context, out string) (o Outputs, err error) {
+	bundles, findings, err := a.Bundles(ctx, a.Config.Targets(out))
+	if o.Findings = findings; err != nil || findings.HasErrors() {
+		return o, err
+	}
+	o.Summary = summary(bundles)
 	for _, b := range bundles {
-		files := a.render(b)
-		others, err := a.sweep(&plan, b.Dir, "*_*.yaml", files)
+		files, first := a.render(b), len(o.Files)
+		others, err := a.sweep(&o.Plan, b.Dir, files, "*_*.yaml")
 		if err != nil {
-			return plan, nil, err
+			return o, err
+		}
+		for i := first; i < len(o.Files); i++ {
+			o.Files[i].Adopt = true // The same CRD, from the generator that came before.
 		}
 		if a.MayLackVersions {
 			lost, err := lostVersions(ctx, b)
 			if err != nil {
-				return plan, nil, err
+				return o, err
 			}
-			findings = append(findings, lost...)
+			o.Findings = append(o.Findings, lost...)
 		}
-		if err := addKustomization(&plan, b, append(others, slices.Collect(maps.Keys(files))...)); err != nil {
-			return plan, nil, err
+		if err := addKustomization(&o.Plan, b, append(others, slices.Collect(maps.Keys(files))...)); err != nil {
+			return o, err
+		}
+		if b.File != "" && a.isPart() {
+			o.Summary = append(o.Summary, leftAlone(b.File).Summary...)
+		} else if b.File != "" {
+			o.Files = append(o.Files, output.File{Path: b.File, Data: joined(files)})
 		}
 	}
-	return plan, findings, distinct(plan)
-}
-
-func (a *API) marks() []string {
-	if a.FromFiles {
-		return []string{output.PatchedMark}
-	}
-	return nil
+	return o, nil
 }
 
 // render returns the bundle's files by name.
@@ -57,7 +62,7 @@ func (a *API) render(b Bundle) map[string][]byte {
 			if crd.Report.Size < crd.Report.Before {
 				texts = append(texts, bundle.FitNote+crd.Report.String())
 			}
-			rendered[i] = bundle.YAML(bundle.Header(texts...), crd.CRD, crd.Report.Size)
+			rendered[i] = bundle.YAML(bundle.Comment(texts...), crd.CRD, crd.Report.Size)
 			return nil
 		})
 	}
@@ -67,26 +72,6 @@ func (a *API) render(b Bundle) map[string][]byte {
 		files[bundle.FileName(crd.CRD)] = rendered[i]
 	}
 	return files
-}
-
-// sweep adds files, named relative to dir, to the plan. Of our other files there that match pattern, it marks the
-// stale ones and returns those that stay. A GitOps tool that sees a CRD vanish deletes every resource of its kind, so
-// only a run over the whole API finds any stale.
-func (a *API) sweep(plan *output.Plan, dir, pattern string, files map[string][]byte) (others []string, err error) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		plan.Files = append(plan.Files, output.File{Path: filepath.Join(dir, name), Data: files[name]})
-	}
-	existing, err := output.Ours(dir, pattern)
-	for _, name := range slices.Sorted(maps.Keys(existing)) {
-		switch {
-		case files[name] != nil:
-		case a.Whole && existing[name] == output.Generate:
-			plan.Stale = append(plan.Stale, filepath.Join(dir, name))
-		default:
-			others = append(others, name)
-		}
-	}
-	return others, err
 }
 
 func addKustomization(plan *output.Plan, b Bundle, files []string) error {
@@ -135,20 +120,17 @@ func lostVersions(ctx context.Context, b Bundle) (diag.List, error) {
 	return findings, nil
 }
 
-func distinct(plan output.Plan) error {
-	seen := map[string]bool{}
-	for _, file := range plan.Files {
-		if seen[file.Path] {
-			return diag.Usagef("%s would be written twice: give each bundle its own dir, and each kind its own plural", file.Path)
-		}
-		seen[file.Path] = true
+// Stream returns one bundle as a YAML stream, unless there is an error among the findings.
+func (a *API) Stream(ctx context.Context, target config.Target) ([]byte, Outputs, error) {
+	target.Dir = target.Name
+	bundles, findings, err := a.Bundles(ctx, []config.Target{target})
+	if err != nil || findings.HasErrors() {
+		return nil, Outputs{Findings: findings}, err
 	}
-	return nil
+	return joined(a.render(bundles[0])), Outputs{Findings: findings, Summary: summary(bundles)}, nil
 }
 
-// Stream returns a bundle as one YAML stream.
-func (a *API) Stream(b Bundle) []byte {
-	files := a.render(b)
+func joined(files map[string][]byte) []byte {
 	var stream []byte
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		stream = append(stream, files[name]...)
@@ -156,8 +138,8 @@ func (a *API) Stream(b Bundle) []byte {
 	return stream
 }
 
-// Summary returns a line for each CRD: its size, and what fitting gave up.
-func Summary(bundles []Bundle) []string {
+// summary returns a line for each CRD: its size, and what fitting gave up.
+func summary(bundles []Bundle) []string {
 	var lines []string
 	for _, b := range bundles {
 		for _, crd := range b.CRDs {

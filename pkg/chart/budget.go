@@ -1,0 +1,76 @@
+package chart
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/pkg/fit"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+const (
+	// room is the gzipped bytes that a Secret of 1 MiB holds as base64, less a share for the rest of the release.
+	room = 1<<20/4*3 - 24_000
+	// Budgets are tried in this many steps, so that most changes to an API leave the budget as it is.
+	steps = 32
+)
+
+// Budget returns the largest budget for each CRD, up to most, under which the release fits in its Secret. The CRDs must
+// have no cycles.
+func Budget(crds []*schema.CRD, most int) (int, error) {
+	// fits is the highest step that is known to fit, and over the lowest that is known not to.
+	fits, over := 0, steps+1
+	for step := steps; over-fits > 1; {
+		size, largest, err := releaseSize(crds, most*step/steps)
+		if _, tooSmall := errors.AsType[*fit.TooLargeError](err); tooSmall && step < steps {
+			break
+		} else if err != nil {
+			return 0, err
+		}
+		if size <= room {
+			fits = step
+		} else {
+			over = step
+		}
+		// The size is about proportional to that of the largest CRD.
+		step = min(max(largest*steps/most*room/size, fits+1), over-1)
+	}
+	if fits == 0 {
+		return 0, errors.New("the CRDs are too many for Helm's release Secret, even with every object open")
+	}
+	return most * fits / steps, nil
+}
+
+// releaseSize returns the gzipped bytes that the CRDs add to a release under a budget, and the size of the largest.
+func releaseSize(crds []*schema.CRD, budget int) (size, largest int, err error) {
+	sizes, reports := make([]int, len(crds)), make([]fit.Report, len(crds))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, crd := range crds {
+		group.Go(func() (err error) {
+			if crd, reports[i], err = fit.Fit(crd, budget); err != nil {
+				return err
+			}
+			// The release is JSON that holds the manifest as a string. Helm's own level packs it a little tighter.
+			var packed bytes.Buffer
+			packer := gzip.NewWriter(&packed)
+			err = errors.Join(json.NewEncoder(packer).Encode(string(bundle.JSON(crd))), packer.Close())
+			sizes[i] = packed.Len() + kindOverhead
+			return err
+		})
+	}
+	err = group.Wait()
+	for i := range crds {
+		size, largest = size+sizes[i], max(largest, reports[i].Size)
+	}
+	return size, largest, err
+}
+
+// kindOverhead is the gzipped bytes of a CRD's template and values, generously.
+const kindOverhead = 300

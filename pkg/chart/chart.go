@@ -1,0 +1,82 @@
+// Package chart writes a Helm chart whose CRDs install, upgrade and roll back, and outlive the release.
+//
+// Helm stores a release in one Secret, with the files of the chart and all that they render, but without the files of
+// its subcharts. So each CRD is a file of a subchart, which the chart prints as it is: stored once, and never read as
+// a template.
+package chart
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+const subchart = "definitions"
+
+// KindFiles are the patterns of the files that belong to one CRD.
+var KindFiles = []string{"templates/*_*.yaml", "charts/" + subchart + "/*_*.yaml"}
+
+// Chart says what to call a chart.
+type Chart struct {
+	Name, Version string
+	// Comment starts each file.
+	Comment string
+}
+
+// Kept returns the CRD with the annotation without which uninstalling the chart deletes it, and with it every resource.
+func Kept(crd *schema.CRD) *schema.CRD {
+	kept := *crd
+	kept.Meta.Annotations = map[string]string{"helm.sh/resource-policy": "keep"}
+	maps.Copy(kept.Meta.Annotations, crd.Meta.Annotations)
+	return &kept
+}
+
+const chartFile = `apiVersion: v2
+name: %q
+version: %q
+description: CustomResourceDefinitions
+`
+
+// An unset value counts as true: after an upgrade with --reuse-values, that of a new kind is.
+const template = `{{- /* %s */ -}}
+{{- if ne (toString (get (.Values.kinds | default dict) %q)) "false" }}
+{{ .Subcharts.%s.Files.Get %q }}
+{{- end }}
+`
+
+// Files returns the chart by file name. The CRDs must be [Kept], fitted, and accepted by the server.
+func (c Chart) Files(crds []*schema.CRD) (map[string][]byte, error) {
+	yaml := func(format string, args ...any) []byte { return fmt.Appendf(bundle.Comment(c.Comment), format, args...) }
+	files := map[string][]byte{
+		"Chart.yaml":                         yaml(chartFile+"dependencies:\n- name: %s\n  version: %[2]q\n", c.Name, c.Version, subchart),
+		"charts/" + subchart + "/Chart.yaml": yaml(chartFile, subchart, c.Version),
+	}
+	values := yaml("\n# Set a kind to false to leave its CRD out. One that is installed already stays in the cluster.\nkinds:\n")
+	switches := map[string]valueSchema{}
+	for _, crd := range crds {
+		key, name := crd.Kind(), bundle.FileName(crd)
+		if slices.ContainsFunc(crds, func(other *schema.CRD) bool { return other != crd && other.Kind() == key }) {
+			key += "." + crd.Spec.Group
+		}
+		values, switches[key] = fmt.Appendf(values, "  %q: true\n", key), valueSchema{Type: schema.Boolean}
+		files["templates/"+name] = fmt.Appendf(nil, template, c.Comment, key, subchart, name)
+		files["charts/"+subchart+"/"+name] = append(bundle.Comment(c.Comment), bundle.JSON(crd)...)
+	}
+	valuesSchema, err := json.MarshalIndent(valueSchema{Comment: c.Comment, Type: schema.Object, Properties: map[string]valueSchema{
+		"kinds": {Type: schema.Object, Properties: switches, Others: new(false)},
+	}}, "", "  ")
+	files["values.yaml"], files["values.schema.json"] = values, append(valuesSchema, '\n')
+	return files, err
+}
+
+// valueSchema makes Helm refuse a misspelt kind.
+type valueSchema struct {
+	Comment    string                 `json:"$comment,omitempty"`
+	Type       string                 `json:"type"`
+	Properties map[string]valueSchema `json:"properties,omitempty"`
+	Others     *bool                  `json:"additionalProperties,omitempty"`
+}

@@ -1,0 +1,99 @@
+package component_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/crdpatch/crdpatch/internal/schematest"
+	"github.com/crdpatch/crdpatch/pkg/component"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+func ExampleFiles() {
+	spec := schema.New(schema.Props{Type: schema.Object}).WithChild("image", schema.New(schema.Props{Type: schema.String}))
+	files, _, _ := component.Files([]*schema.CRD{schematest.Widget(spec)}, "Generated.")
+	fmt.Print(string(files["fields.yaml"]))
+	// Output:
+	// # Generated.
+	// images:
+	// - {"group":"example.com","kind":"Widget","path":"spec/image"}
+	// nameReference:
+}
+
+// build runs kustomize with the Component of a Widget, and returns the Widget's spec.
+func build(t *testing.T, specSchema, spec, kustomization string) any {
+	t.Helper()
+	files, findings, err := component.Files([]*schema.CRD{schematest.Widget(schematest.Node(t, specSchema))}, "")
+	if err != nil || findings != nil {
+		t.Fatal(findings, err)
+	}
+	disk := filesys.MakeFsInMemory()
+	write := func(name string, content []byte) {
+		if err := disk.WriteFile(name, content); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, content := range files {
+		write("/component/"+name, content)
+	}
+	write("/widget.yaml", []byte(widget+spec))
+	write("/kustomization.yaml", []byte("resources: [widget.yaml]\ncomponents: [component]\n"+kustomization))
+	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, "/")
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := built.Resources()[0].MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schematest.Value(t, string(data)).(map[string]any)["spec"]
+}
+
+const widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec: "
+
+func TestAPatchLosesNoEntry(t *testing.T) {
+	list := func(keys, protocol, required string) string {
+		return `{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: ` + keys + `, items: {type: object, required: ` + required +
+			`, properties: {port: {type: integer}, protocol: ` + protocol + `, note: {type: string}}}}`
+	}
+	specSchema := `{type: object, properties: {
+		byOne: ` + list("[port]", "{type: string}", "[port]") + `,
+		byTwo: ` + list("[port, protocol]", "{type: string}", "[port, protocol]") + `,
+		byDefault: ` + list("[port, protocol]", "{type: string, default: TCP}", "[port]") + `}}`
+	const defaulted = `byDefault: [{port: 53}, {port: 53, protocol: UDP}]`
+	patch, _ := json.Marshal(widget + `{byOne: [{port: 1, note: new}], byTwo: [{port: 53, protocol: TCP, note: new}]}`)
+	got := build(t, specSchema, `{byOne: [{port: 1}, {port: 2}], byTwo: [{port: 53, protocol: TCP}, {port: 53, protocol: UDP}], `+defaulted+`}`,
+		"patches: [{patch: "+string(patch)+"}]")
+	want := schematest.Value(t, `{byOne: [{port: 1, note: new}, {port: 2}],
+		byTwo: [{port: 53, protocol: TCP, note: new}, {port: 53, protocol: UDP}], `+defaulted+`}`)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestReferencesAreFoundWithoutGoTypes(t *testing.T) {
+	const text = "{type: string}"
+	specSchema := strings.ReplaceAll(`{type: object, properties: {
+		password: {type: object, properties: {name: T, optional: {type: boolean}, key: {type: string, description: Key of the secret.}}},
+		tlsSecretName: T, secret: T,
+		a/b: {type: object, properties: {configMapRef: {type: object, properties: {name: T}}}},
+		elsewhereSecretRef: {type: object, required: [name], properties: {name: T, namespace: T}},
+		containers: {type: array, items: {type: object, properties: {image: T}}},
+		helper: {type: object, properties: {image: T}}}}`, " T", " "+text)
+	const spec = `{password: {name: %[1]s}, tlsSecretName: %[1]s, secret: x, a/b: {configMapRef: {name: %[1]s}},
+		elsewhereSecretRef: {name: x, namespace: other}, containers: [{image: "i:%[2]s"}], helper: {image: "i:%[2]s"}}`
+	got := build(t, specSchema, fmt.Sprintf(spec, "x", "1"), `namePrefix: p-
+images: [{name: i, tagSuffix: -b}]
+generatorOptions: {disableNameSuffixHash: true}
+secretGenerator: [{name: x}]
+configMapGenerator: [{name: x}]`)
+	if diff := cmp.Diff(schematest.Value(t, fmt.Sprintf(spec, "p-x", "1-b")), got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
