@@ -178,9 +178,27 @@ func causes(err error) []metav1.StatusCause {
 	}
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil && len(status.ErrStatus.Details.Causes) > 0 {
 		// The server's remark that it has not run the rules is no further fault.
-		return slices.DeleteFunc(status.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool {
+		return placeRangeErrors(slices.DeleteFunc(status.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool {
 			return strings.Contains(cause.Message, "some validation rules were not checked")
-		})
+		}))
 	}
 	return []metav1.StatusCause{{Message: err.Error()}}
+}
+
+var rangeError = regexp.MustCompile(`^Invalid value: "": Checked value (must be of type .+?) in (.+)$`)
+
+// placeRangeErrors moves the complaint that a number does not fit its format, which the server lays on the whole object,
+// to its field. It drops the complaint if that field has another.
+func placeRangeErrors(all []metav1.StatusCause) []metav1.StatusCause {
+	var placed []metav1.StatusCause
+	for _, cause := range all {
+		if match := rangeError.FindStringSubmatch(cause.Message); match != nil {
+			if slices.ContainsFunc(all, func(other metav1.StatusCause) bool { return other.Field == match[2] }) {
+				continue
+			}
+			cause.Field, cause.Message = match[2], match[1]
+		}
+		placed = append(placed, cause)
+	}
+	return placed
 }
