@@ -24,7 +24,9 @@ const (
 // client talks to one server. Documents go untyped, so that the server sees every mistake in them.
 type client struct {
 	untyped rest.Interface
-	crds    apiextensions.CustomResourceDefinitionInterface
+	// typed also reads replies in protobuf.
+	typed rest.Interface
+	crds  apiextensions.CustomResourceDefinitionInterface
 }
 
 func newClient(config *rest.Config) (*client, error) {
@@ -41,7 +43,7 @@ func newClient(config *rest.Config) (*client, error) {
 		return nil, err
 	}
 	untyped, err := rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), web)
-	return &client{untyped: untyped, crds: typed.CustomResourceDefinitions()}, err
+	return &client{untyped: untyped, typed: typed.RESTClient(), crds: typed.CustomResourceDefinitions()}, err
 }
 
 // sendStrictly writes value, and asks the server to refuse unknown fields.

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -43,7 +44,7 @@ func (c *Cluster) DryRun(ctx context.Context, crds []*yamldoc.Document, opts App
 			return findings, nil
 		}
 		apply := func(force bool) (rest.Result, error) {
-			request := c.client.dryApply(crd, opts.FieldManager)
+			request := c.client.dryApply(crd, opts.FieldManager).SetHeader("Accept", runtime.ContentTypeJSON)
 			if force {
 				request.Param("force", "true")
 			}

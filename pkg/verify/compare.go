@@ -8,7 +8,6 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -59,7 +58,7 @@ func asServed(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefinition,
 	if err != nil {
 		return nil, err
 	}
-	internal, err := runtime.Decode(apiserver.Codecs.UniversalDecoder(), text)
+	internal, err := decodeCRD(text)
 	if err != nil {
 		return nil, err
 	}

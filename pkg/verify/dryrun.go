@@ -4,7 +4,10 @@ import (
 	"context"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 
@@ -12,18 +15,31 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
-func (c *client) dryRun(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
+// dryRun returns crd as the server would store it, or nil if it would not.
+func (c *client) dryRun(ctx context.Context, crd *yamldoc.Document) (*apiextensions.CustomResourceDefinition, diag.List, error) {
 	if findings := checkName(crd); findings != nil {
-		return findings, nil
+		return nil, findings, nil
 	}
-	result, err := sendStrictly(ctx, c.dryApply(crd, fieldManager).SetHeader("Accept", metadataOnly), crd.Value)
-	findings, err := crdRefusal(crd, err)
-	return append(findings, serverWarnings(crd, result)...), err
+	result, err := sendStrictly(ctx, c.dryApply(crd, fieldManager).SetHeader("Accept", runtime.ContentTypeProtobuf), crd.Value)
+	findings := serverWarnings(crd, result)
+	if err != nil {
+		refusals, err := crdRefusal(crd, err)
+		return nil, append(findings, refusals...), err
+	}
+	reply, _ := result.Raw()
+	applied, err := decodeCRD(reply)
+	return applied, findings, err
+}
+
+// decodeCRD reads JSON or protobuf into the server's own type, with the server's defaults.
+func decodeCRD(encoded []byte) (*apiextensions.CustomResourceDefinition, error) {
+	var crd apiextensions.CustomResourceDefinition
+	return &crd, runtime.DecodeInto(apiserver.Codecs.UniversalDecoder(), encoded, &crd)
 }
 
 // dryApply starts a server-side apply of crd that stores nothing.
 func (c *client) dryApply(crd *yamldoc.Document, manager string) *rest.Request {
-	return c.untyped.Patch(types.ApplyYAMLPatchType).AbsPath(crdsPath, nameOf(crd)).Param("dryRun", metav1.DryRunAll).Param("fieldManager", manager)
+	return c.typed.Patch(types.ApplyYAMLPatchType).AbsPath(crdsPath, nameOf(crd)).Param("dryRun", metav1.DryRunAll).Param("fieldManager", manager)
 }
 
 func nameOf(crd *yamldoc.Document) string { return crd.Text("metadata", "name") }

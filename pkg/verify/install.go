@@ -2,19 +2,20 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"time"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
@@ -70,7 +71,7 @@ func (c *client) claimNames(ctx context.Context, crd *yamldoc.Document) (diag.Li
 		return diag.List{diag.Errorf(crd.Position("spec", "names"), CodeNameConflict, "%s would never be served: %s", name, names.Message).
 			WithPath("spec.names").WithHint("give it names that no other CRD of its group has")}, nil
 	}
-	return nil, c.backdate(ctx, name)
+	return nil, nil
 }
 
 func placeholderFor(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefinition, error) {
@@ -91,48 +92,31 @@ func placeholderFor(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefin
 	return placeholder, err
 }
 
-// backdate makes a CRD look long established. Under a new one the server delays each create by two seconds, for the
-// sake of peers that ours does not have.
-func (c *client) backdate(ctx context.Context, name string) error {
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		current, err := c.crds.Get(ctx, name, metav1.GetOptions{})
-		if err != nil {
-			return err
-		}
-		for i := range current.Status.Conditions {
-			current.Status.Conditions[i].LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Hour))
-		}
-		_, err = c.crds.UpdateStatus(ctx, current, metav1.UpdateOptions{FieldManager: fieldManager})
-		return err
-	})
-}
-
-// store replaces the placeholder by crd, which shows whether etcd takes it.
-func (c *client) store(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
-	name := nameOf(crd)
+// store replaces the placeholder by applied, the outcome of crd's dry run, which shows whether etcd takes it.
+func (c *client) store(ctx context.Context, server *embedded.Server, crd *yamldoc.Document, applied apiextensions.CustomResourceDefinition) (diag.List, error) {
 	// A conversion webhook is out of reach. Without it, each example is checked in its own version.
-	value := replaced(crd.Value, nil, "spec", "conversion")
-	var reply []byte
+	applied.Spec.Conversion = &apiextensions.CustomResourceConversion{Strategy: apiextensions.NoneConverter}
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		placeholder, err := c.crds.Get(ctx, name, metav1.GetOptions{})
+		placeholder, err := c.crds.Get(ctx, applied.Name, metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
-		result, err := sendStrictly(ctx, c.write(http.MethodPut, crdsPath, name).SetHeader("Accept", metadataOnly),
-			replaced(value, placeholder.ResourceVersion, "metadata", "resourceVersion"))
-		reply, _ = result.Raw()
-		return err
+		established := applied
+		established.UID, established.ResourceVersion = placeholder.UID, placeholder.ResourceVersion
+		for _, entry := range placeholder.ManagedFields {
+			if entry.Subresource == "status" {
+				established.ManagedFields = append(established.ManagedFields, entry)
+			}
+		}
+		// Under a CRD that is newly established the server delays each create by two seconds, for the sake of peers that
+		// ours does not have.
+		for i := range placeholder.Status.Conditions {
+			placeholder.Status.Conditions[i].LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Hour))
+		}
+		if err := apiserver.Scheme.Convert(&placeholder.Status, &established.Status, nil); err != nil {
+			return err
+		}
+		return server.Overwrite(ctx, established)
 	})
-	if err != nil {
-		return crdRefusal(crd, err)
-	}
-	var stored metav1.PartialObjectMetadata
-	if err := json.Unmarshal(reply, &stored); err != nil {
-		return nil, err
-	}
-	// To get an update past etcd the server drops the managed fields, which server-side apply cannot do.
-	if len(stored.ManagedFields) == 0 {
-		return tooLargeToStore(crd)
-	}
-	return nil, nil
+	return crdRefusal(crd, err)
 }

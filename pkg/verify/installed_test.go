@@ -32,7 +32,7 @@ func createPet(t *testing.T, admin *client, namespace, name, fields string) {
 func TestInstalled(t *testing.T) {
 	server, admin := serverWith(t, pets)
 	createPet(t, admin, "home", "rex", "legs: 4, toys: [{name: hunter2}]")
-	createPet(t, admin, "zoo", "tweety", "legs: 2")
+	createPet(t, admin, "zoo", "tweety", "legs: -3000000000")
 	must(t, admin.untyped.Patch(types.MergePatchType).AbsPath("/apis/example.com/v1/namespaces/zoo/pets/tweety/status").
 		Body([]byte(`{"status": {"fed": true}}`)).Do(t.Context()).Error())
 	const v2 = "  - {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {toys: {x-kubernetes-preserve-unknown-fields: true}, legs: {type: integer}}}}}"
@@ -56,7 +56,9 @@ func TestInstalled(t *testing.T) {
 		"new enum": {petsWith("{type: string}}}", "{type: string, enum: [ball]}}} # want object-refused # want crd-differs"),
 			`toys[0].name: Unsupported value: supported values: "ball"`, 2},
 		"new format": {petsWith("{type: string}}}", "{type: string, format: date}}} # want object-refused # want crd-differs"), "must be of type date", 2},
-		"new rule":   {petsWith("legs:", "legs: # want object-refused", "self < 9}]", "self < 3}] # want crd-differs"), "self < 3", 2},
+		"narrower integer": {petsWith("legs:", "legs: # want object-refused", "type: integer", "type: integer\n            format: int32 # want crd-differs"),
+			"tweety would be refused: legs: must be of type integer with format int32", 2},
+		"new rule": {petsWith("legs:", "legs: # want object-refused", "self < 9}]", "self < 3}] # want crd-differs"), "self < 3", 2},
 		"new storage version": {petsWith("storage: true", "storage: false # want crd-differs") + v2 + " # want object-field-lost",
 			"Pet zoo/tweety would lose status", 2},
 		"no version in common": {wanting(CodeObjectsUnchecked, petsWith("name: v1", "name: v3", "spec:", "spec:"+webhook+" # want crd-differs")), "webhook", 0},

@@ -53,7 +53,7 @@ func Install(ctx context.Context, server *embedded.Server, bundle Bundle) (diag.
 
 	findings, err := inParallel(ctx, len(bundle.CRDs), func(ctx context.Context, i int) (diag.List, error) {
 		crd := bundle.CRDs[i]
-		findings, err := c.dryRun(ctx, crd)
+		applied, findings, err := c.dryRun(ctx, crd)
 		passes := func(more diag.List, failure error) bool {
 			findings, err = append(findings, more...), failure
 			return err == nil && !findings.HasErrors()
@@ -61,7 +61,7 @@ func Install(ctx context.Context, server *embedded.Server, bundle Bundle) (diag.
 		<-turns[i]
 		claimed := passes(nil, err) && passes(c.claimNames(ctx, crd))
 		close(turns[i+1])
-		if claimed && passes(c.store(ctx, crd)) {
+		if claimed && passes(c.store(ctx, server, crd, *applied)) {
 			passes(c.createExamples(ctx, bundle.Name, crd, examples[crd]))
 		}
 		return findings, err

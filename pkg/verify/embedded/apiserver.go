@@ -4,8 +4,6 @@ import (
 	"errors"
 	"net/http"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver"
 	"k8s.io/apiextensions-apiserver/pkg/generated/openapi"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,11 +17,6 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// CRDCodec returns the encoding in which kube-apiserver keeps CRDs in etcd, and which decides their size there.
-func CRDCodec() runtime.Codec {
-	return apiserver.Codecs.LegacyCodec(v1beta1.SchemeGroupVersion, apiextensionsv1.SchemeGroupVersion)
-}
-
 // newAPIServer builds the server. It is never prepared to run, so it publishes no OpenAPI, which for large CRDs costs
 // more than all the rest.
 func newAPIServer(address string, loopback *rest.Config, etcd *database) (*genericserver.GenericAPIServer, error) {
@@ -34,7 +27,7 @@ func newAPIServer(address string, loopback *rest.Config, etcd *database) (*gener
 	config.EnableIndex, config.EnableMetrics, config.EnableProfiling = false, false, false
 	// Server-side apply takes its types from here.
 	config.OpenAPIV3Config = genericserver.DefaultOpenAPIV3Config(openapi.GetOpenAPIDefinitions, openapinamer.NewDefinitionNamer(apiserver.Scheme))
-	config.RESTOptionsGetter = table{etcd, CRDCodec()}
+	config.RESTOptionsGetter = table{etcd, CRDCodec(), crdCopier()}
 
 	// Complete puts the loopback token in front of this authenticator. With none at all, it would serve anybody.
 	config.Authentication.Authenticator = authenticator.RequestFunc(func(*http.Request) (*authenticator.Response, bool, error) {
@@ -47,7 +40,7 @@ func newAPIServer(address string, loopback *rest.Config, etcd *database) (*gener
 	server, err := (&apiserver.Config{
 		GenericConfig: config,
 		ExtraConfig: apiserver.ExtraConfig{
-			CRDRESTOptionsGetter: table{etcd, unstructured.UnstructuredJSONScheme},
+			CRDRESTOptionsGetter: table{etcd, unstructured.UnstructuredJSONScheme, unstructured.UnstructuredJSONScheme},
 			AuthResolverWrapper:  func(webhook.AuthenticationInfoResolver) webhook.AuthenticationInfoResolver { return noWebhooks{} },
 		},
 	}).Complete().New(genericserver.NewEmptyDelegate())

@@ -22,6 +22,8 @@ import (
 // MaxRequestBytes is etcd's default limit on one write, which the embedded etcd keeps.
 const MaxRequestBytes = embed.DefaultMaxRequestBytes
 
+const storagePrefix = "/registry"
+
 // database is an etcd that is reached by function calls. Without a socket, no other process can reach it, and the
 // length of the temporary folder's path does not matter.
 type database struct {
@@ -64,12 +66,14 @@ func (d *database) stop() error {
 type table struct {
 	*database
 	codec runtime.Codec
+	// copier is the codec through which the server copies the outcome of a dry run.
+	copier runtime.Codec
 }
 
 // GetRESTOptions implements [generic.RESTOptionsGetter].
 func (t table) GetRESTOptions(resource schema.GroupResource, _ runtime.Object) (generic.RESTOptions, error) {
 	return generic.RESTOptions{
-		StorageConfig:           storagebackend.NewDefaultConfig("/registry", t.codec).ForResource(resource),
+		StorageConfig:           storagebackend.NewDefaultConfig(storagePrefix, t.copier).ForResource(resource),
 		ResourcePrefix:          resource.Group + "/" + resource.Resource,
 		Decorator:               t.newStorage,
 		DeleteCollectionWorkers: 1,
@@ -77,12 +81,12 @@ func (t table) GetRESTOptions(resource schema.GroupResource, _ runtime.Object) (
 }
 
 // newStorage is the API server's own etcd storage, without the watch cache and without dialling.
-func (d *database) newStorage(config *storagebackend.ConfigForResource, resourcePrefix string, _ func(runtime.Object) (string, error),
+func (t table) newStorage(config *storagebackend.ConfigForResource, resourcePrefix string, _ func(runtime.Object) (string, error),
 	newObject, newList func() runtime.Object, _ storage.AttrFunc, _ storage.IndexerFuncs, _ *cache.Indexers,
 ) (storage.Interface, factory.DestroyFunc, error) {
 	versioner := storage.APIObjectVersioner{}
-	store, err := etcd3.New(d.client, nil, config.Codec, newObject, newList, config.Prefix, resourcePrefix, config.GroupResource,
-		identity.NewEncryptCheckTransformer(), config.LeaseManagerConfig, etcd3.NewDefaultDecoder(config.Codec, versioner), versioner)
+	store, err := etcd3.New(t.client, nil, t.codec, newObject, newList, config.Prefix, resourcePrefix, config.GroupResource,
+		identity.NewEncryptCheckTransformer(), config.LeaseManagerConfig, etcd3.NewDefaultDecoder(t.codec, versioner), versioner)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -37,6 +37,7 @@ type Options struct {
 // Server is a running API server.
 type Server struct {
 	config *rest.Config
+	etcd   *database
 	// undo holds what Stop must do, last first.
 	undo []func() error
 }
@@ -66,7 +67,7 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	s.undo = append(s.undo, etcd.stop)
+	s.etcd, s.undo = etcd, append(s.undo, etcd.stop)
 
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
