@@ -22,10 +22,10 @@ type condition struct {
 }
 
 func (d *differ) condition(expression string) *condition {
-	if d.clauses[expression] == nil {
-		d.clauses[expression] = parseCondition(expression)
+	if d.conditions[expression] == nil {
+		d.conditions[expression] = parseCondition(expression)
 	}
-	return d.clauses[expression]
+	return d.conditions[expression]
 }
 
 func parseCondition(expression string) *condition {

@@ -28,9 +28,12 @@ func (d *differ) checkInputs(p *pair) {
 	if !p.shareType(schema.Object) && !p.shareType(schema.Array) {
 		return
 	}
-	if most := p.after.MaxProperties; most != nil && (d.rest(p.before) != nil || *most < int64(len(p.before.Fields)+len(minus(p.after.FieldNames(), p.before.FieldNames())))) &&
-		(p.shifted || slices.ContainsFunc(p.below, func(l link) bool { return l.pair.shifted })) {
-		report("maxProperties", "maxProperties")
+	if most := p.after.MaxProperties; most != nil {
+		declared := len(p.before.Fields) + len(minus(p.after.FieldNames(), p.before.FieldNames()))
+		reachable := d.rest(p.before) != nil || *most < int64(declared)
+		if reachable && (p.shifted || slices.ContainsFunc(p.below, func(l link) bool { return l.pair.shifted })) {
+			report("maxProperties", "maxProperties")
+		}
 	}
 	if len(p.after.Enum) > 0 {
 		report("enum", "the enum")

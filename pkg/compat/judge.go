@@ -35,7 +35,7 @@ func enforcedFormat(n *schema.Node) string {
 // so the size is checked first.
 func (d *differ) validator(crd *schema.CRD, version string, objects []validate.Object) *validate.Validator {
 	index := crd.Version(version)
-	if d.sizeOf(crd.Roots[index]) > 4*schema.RequestLimit || d.strangeIn(crd.Roots[index]) == "$ref" {
+	if d.sizeOf(crd.Roots[index]) > 4*schema.RequestLimit {
 		return nil
 	}
 	validator, err := validate.NewValidator(crd, index, validate.Options{Only: objects, WithStatus: true})

@@ -49,16 +49,16 @@ type differ struct {
 	// effective returns a node with what the server implies spelt out.
 	effective func(*schema.Node) *schema.Node
 	// strangeIn returns a keyword at or below a node that this package does not understand, or "".
-	strangeIn func(*schema.Node) string
-	strings   map[pattern.Query]found
-	clauses   map[string]*condition
+	strangeIn  func(*schema.Node) string
+	strings    map[pattern.Query]found
+	conditions map[string]*condition
 }
 
 func newDiffer() *differ {
 	return &differ{
 		digestOf: schema.Digester(true), sizeOf: schema.Sizer(false), pairs: map[[2]uint64]*pair{}, anything: schema.Any(),
 		effective: schema.Once(spellOut), strangeIn: schema.Memo(findStrange),
-		strings: map[pattern.Query]found{}, clauses: map[string]*condition{},
+		strings: map[pattern.Query]found{}, conditions: map[string]*condition{},
 	}
 }
 
@@ -74,9 +74,9 @@ func (d *differ) compare(before, after *schema.Node) *pair {
 	p = &pair{before: d.effective(before), after: d.effective(after)}
 	if d.same(after, d.anything) {
 		d.forgotten(p)
-	} else if d.types(p) {
+	} else if d.types(p) && d.embedding(p) {
 		for _, compare := range []func(*pair){
-			d.fields, d.required, d.embedding, d.values, d.counts, d.logic, d.nullable, d.defaults, d.listType, d.mapType, d.rules,
+			d.fields, d.required, d.values, d.counts, d.logic, d.nullable, d.defaults, d.listType, d.mapType, d.rules,
 			d.strangeKeywords, d.checkInputs,
 		} {
 			compare(p)

@@ -48,11 +48,8 @@ func (s *sampler) value(jsonType string, n *schema.Node, index int) any {
 	if s.budget--; s.budget < 0 {
 		return nil
 	}
-	if len(n.Enum) > 0 {
-		values := enumValues(n.Enum)
-		if fitting := slices.DeleteFunc(values, func(value any) bool { return typeOfValue(value) != jsonType }); len(fitting) > 0 {
-			return fitting[index%len(fitting)]
-		}
+	if listed := slices.DeleteFunc(enumOf(n), func(value any) bool { return typeOfValue(value) != jsonType }); len(listed) > 0 {
+		return listed[index%len(listed)]
 	}
 	switch n = s.effective(n); jsonType {
 	case schema.Object:

@@ -45,8 +45,12 @@ func (d *differ) types(p *pair) bool {
 	}
 	cause, lost := transition("the type", before, after), minus(typesOf(p.before), typesOf(p.after))
 	if len(lost) == 0 {
+		level := Safe
+		if after == anyType && before != schema.String && enforcedFormat(p.after) != "" {
+			level, cause = Review, cause+", and without a type the format asks for a string"
+		}
 		p.shifted = true
-		p.add(refusal(Safe, TypeChanged, "type", cause, nil))
+		p.add(refusal(level, TypeChanged, "type", cause, nil))
 		return true
 	}
 	e := refusal(Breaking, TypeChanged, "type", cause, func(context.Context) []any {
@@ -66,17 +70,20 @@ func (d *differ) types(p *pair) bool {
 	return before != anyType && len(lost) < len(typesOf(p.before))
 }
 
-func (d *differ) embedding(p *pair) {
+// embedding reports whether the other keywords are still worth comparing.
+func (d *differ) embedding(p *pair) bool {
 	switch {
 	case p.before.XEmbeddedResource == p.after.XEmbeddedResource:
 	case p.after.XEmbeddedResource:
 		p.add(refusal(Breaking, EmbeddingChanged, "x-kubernetes-embedded-resource",
-			"it is now an embedded resource, which needs a valid apiVersion, kind and metadata", nil))
+			"it is now an embedded resource, which needs a valid apiVersion, kind and metadata", these(d.sample(p.before, 0))))
+		return false
 	default:
 		// Metadata is no longer normalised.
 		p.shifted = true
 		p.add(edit{level: Safe, rule: EmbeddingChanged, effect: thePath + " is no longer checked as an embedded resource"})
 	}
+	return true
 }
 
 func (d *differ) nullable(p *pair) {

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"math"
@@ -103,6 +104,10 @@ func (d *differ) values(p *pair) {
 
 // try has the server's validator judge the new keyword, and returns the old values that it refuses.
 func (d *differ) try(p *pair, c check) (Level, []any) {
+	// The validator panics at a reference, which no server takes in a CRD.
+	if bytes.Contains(p.before.JSON(), []byte(`"$ref":`)) {
+		return Review, nil
+	}
 	oldAdmits := admitter(p.before.Props)
 	values, decisive := allValues(p.before)
 	if decisive {
@@ -147,8 +152,8 @@ func allValues(n *schema.Node) ([]any, bool) {
 	switch name := typeName(n); {
 	case name == schema.Boolean:
 		return []any{true, false}, true
-	case len(n.Enum) > 0 && (name == schema.String || name == schema.Integer):
-		return enumValues(n.Enum), true
+	case len(enumOf(n)) > 0 && (name == schema.String || name == schema.Integer):
+		return enumOf(n), true
 	case name == schema.Integer && n.Minimum != nil && n.Maximum != nil && *n.Maximum-*n.Minimum < most && math.Abs(*n.Minimum) < exactIntegers:
 		var values []any
 		for i := math.Floor(*n.Minimum); i <= math.Ceil(*n.Maximum); i++ {
@@ -157,6 +162,14 @@ func allValues(n *schema.Node) ([]any, bool) {
 		return values, true
 	}
 	return nil, false
+}
+
+// enumOf returns the values of a node's enum. controller-gen puts it under allOf if the field and its type both have one.
+func enumOf(n *schema.Node) []any {
+	if i := slices.IndexFunc(n.AllOf, func(part schema.Props) bool { return len(part.Enum) > 0 }); i >= 0 && len(n.Enum) == 0 {
+		return enumValues(n.AllOf[i].Enum)
+	}
+	return enumValues(n.Enum)
 }
 
 func showEnum(n *schema.Node) string { return strings.Join(sortedTexts(enumValues(n.Enum)), ", ") }
@@ -211,8 +224,10 @@ func (d *differ) stringTrials(p *pair, narrow func(*pattern.Query)) ([]any, bool
 
 func (d *differ) formatTrials(p *pair) ([]any, bool) {
 	// Numbers that a format could refuse have been reported.
-	after := enforcedFormat(p.after)
-	if after == "" || after == "password" && p.after.Type == schema.String || after == enforcedFormat(p.before) || !p.shareType(schema.String) && typeName(p.after) != anyType {
+	switch after := enforcedFormat(p.after); {
+	case after == "" || after == enforcedFormat(p.before):
+		return nil, true
+	case typeName(p.after) != anyType && (after == "password" || !p.shareType(schema.String)):
 		return nil, true
 	}
 	return []any{"not valid!", ""}, false

@@ -26,7 +26,7 @@ func (d *differ) variants(n *schema.Node, reads []rules.Read, hints []any) []any
 			}
 		}
 	default:
-		values = slices.Concat(d.samples(n), enumValues(n.Enum), hints, []any{"", int64(0), int64(-1), map[string]any{}})
+		values = slices.Concat(d.samples(n), enumOf(n), hints, []any{"", int64(0), int64(-1), map[string]any{}})
 	}
 	for _, hint := range hints {
 		if size, ok := hint.(int64); ok && size >= 0 && size <= sampleBudget {

@@ -36,7 +36,9 @@ func (d *differ) versions(old, crd *schema.CRD) []*subject {
 		case p == nil:
 		case before.Served && after.Served || before.Storage || after.Storage:
 			subjects = append(subjects, &subject{old, crd, before.Name, p})
-		case search(p, func(e edit) bool { return e.rule == DefaultChanged || prunes(e) }) != nil:
+		case search(p, func(e edit) bool {
+			return e.rule == DefaultChanged || e.rule == FieldRemoved || e.rule == SubtreeClosed
+		}) != nil:
 			s.noteVersion(Review, UnservedVersionChanged, "objects that are still stored in this version may be pruned or defaulted differently", "its schema has changed", "schema")
 		}
 	}
@@ -68,8 +70,6 @@ func (s *subject) removed(v version) {
 	}
 	s.note(level, VersionRemoved, effect, "it is gone", "spec", "versions")
 }
-
-func prunes(e edit) bool { return e.rule == FieldRemoved || e.rule == SubtreeClosed }
 
 // search returns a shortest path to an edit at or below p that wanted picks, or nil.
 func search(p *pair, wanted func(edit) bool) *schema.Path {

@@ -1,0 +1,136 @@
+package compat_test
+
+import (
+	"flag"
+	"maps"
+	"slices"
+	"testing"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+
+	"github.com/crdpatch/crdpatch/internal/schematest"
+	"github.com/crdpatch/crdpatch/pkg/compat"
+	"github.com/crdpatch/crdpatch/pkg/fit"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+	"github.com/crdpatch/crdpatch/pkg/validate"
+)
+
+var seeds = flag.Int("seeds", 700, "the number of random schemas")
+
+// TestSafeMeansSafe also compares the schemas that a server would refuse, which must not panic.
+func TestSafeMeansSafe(t *testing.T) {
+	var safe, objects, examples int
+	for seed := range *seeds {
+		random := schematest.NewRandom(seed)
+		spec := random.Object(1 + random.IntN(2))
+		for range random.IntN(8) {
+			if edited := random.Edit(spec); random.OneIn(20) || installs(t, schematest.Widget(edited)) {
+				spec = edited
+			}
+		}
+		edited := random.Edit(spec)
+		if random.OneIn(3) {
+			edited = random.Edit(edited)
+		}
+		// Each edit is also tried backwards, which makes as many loosen as tighten.
+		for _, specs := range [][2]*schema.Node{{spec, edited}, {edited, spec}} {
+			old, crd := schematest.Widget(specs[0]), schematest.Widget(specs[1])
+			changes := compare(t, old, crd).Changes
+			if !installs(t, old) || !installs(t, crd) {
+				continue
+			}
+			before, after := validatorOf(t, old), validatorOf(t, crd)
+			for _, c := range changes {
+				if c.Example != nil {
+					examples++
+					checkExample(t, before, after, c)
+				}
+			}
+			if slices.ContainsFunc(changes, func(c compat.Change) bool { return c.Level != compat.Safe }) {
+				continue
+			}
+			safe += min(len(changes), 1)
+			for range 60 {
+				sent := schematest.Resource(random.Value(specs[0]))
+				was := before.Create(t.Context(), sent)
+				if was.Refusals != nil || hasListForString(specs[0], sent["spec"]) {
+					continue
+				}
+				// What the old CRD pruned was never stored, and a strict client could not send it.
+				accepted := []validate.Object{was.Stored}
+				if was.Accepted() {
+					accepted = append(accepted, sent)
+				}
+				// The server makes up new metadata each time.
+				kept := maps.Clone(was.Stored)
+				delete(kept, "metadata")
+				for _, object := range accepted {
+					objects++
+					if is := after.Create(t.Context(), object); !is.Accepted() || lacks(is.Stored, kept) {
+						t.Fatalf("seed %d: called safe: %+v\nold %s\nnew %s\nsent %v\nstored %v, now %+v", seed, changes, render(t, old), render(t, crd), object, was.Stored, is)
+					}
+				}
+			}
+		}
+	}
+	t.Logf("%d safe changes held for %d objects; %d examples held", safe, objects, examples)
+	if safe < *seeds/5 || objects < *seeds*20 || examples < *seeds/5 {
+		t.Error("too little was tested")
+	}
+}
+
+// TestFittingOnlyLosesWhatItReports holds for any bundle what the minimal one promises.
+func TestFittingOnlyLosesWhatItReports(t *testing.T) {
+	var total fit.Counts
+	for seed := range 200 {
+		random := schematest.NewRandom(seed)
+		crd := schematest.Widget(random.Object(4))
+		fitted, report, err := fit.Fit(crd, 400+random.IntN(crd.Size(schema.Sizer(false))))
+		if err != nil || !installs(t, crd) {
+			continue
+		}
+		var lost fit.Counts
+		for _, c := range compare(t, crd, fitted).Changes {
+			switch {
+			case c.Rule == compat.DefaultChanged && c.Level == compat.Review:
+				lost.Defaults += c.Count
+			case c.Rule == compat.ListTypeChanged && c.Level == compat.Review:
+				lost.ListKeys += c.Count
+			case c.Rule == compat.RuleRemoved:
+				lost.Rules += c.Count
+			case c.Level != compat.Safe:
+				t.Errorf("seed %d: %s: %s", seed, c.Level, c.Message)
+			}
+		}
+		// Fitting also counts an anyOf as a rule.
+		if lost.Defaults != report.Lost.Defaults || lost.ListKeys != report.Lost.ListKeys || lost.Rules > report.Lost.Rules {
+			t.Errorf("seed %d: found %+v, and fitting reported %+v", seed, lost, report.Lost)
+		}
+		total = fit.Counts{Defaults: total.Defaults + lost.Defaults, ListKeys: total.ListKeys + lost.ListKeys, Rules: total.Rules + lost.Rules}
+	}
+	if min(total.Defaults, total.ListKeys, total.Rules) < 50 {
+		t.Errorf("too little was lost: %+v", total)
+	}
+}
+
+func installs(t *testing.T, crd *schema.CRD) bool {
+	return len(validation.ValidateCustomResourceDefinition(t.Context(), crd.Internal())) == 0
+}
+
+// hasListForString finds the one exception to the promise: the server lets a list pass for a string that has a format.
+func hasListForString(n *schema.Node, value any) bool {
+	if n == nil {
+		return false
+	}
+	switch value := value.(type) {
+	case []any:
+		return n.Type == schema.String || slices.ContainsFunc(value, func(item any) bool { return hasListForString(n.Elem, item) })
+	case map[string]any:
+		for name, item := range value {
+			if hasListForString(n.Child(name), item) || hasListForString(n.Elem, item) {
+				return true
+			}
+		}
+	}
+	return false
+}
