@@ -31,6 +31,7 @@ func TestBundles(t *testing.T) {
 			c.install(t, apply...)
 			t.Run("examples are stored whole", func(t *testing.T) { testExamples(t, c) })
 			t.Run("mistakes are refused", func(t *testing.T) { testMistakes(t, c) })
+			t.Run("kubectl explain reads well", func(t *testing.T) { testExplain(t, c) })
 		})
 	}
 }

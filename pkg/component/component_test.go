@@ -84,10 +84,10 @@ func TestReferencesAreFoundWithoutGoTypes(t *testing.T) {
 		tlsSecretName: T, secret: T,
 		a/b: {type: object, properties: {configMapRef: {type: object, properties: {name: T}}}},
 		elsewhereSecretRef: {type: object, required: [name], properties: {name: T, namespace: T}},
-		containers: {type: array, items: {type: object, properties: {image: T}}},
+		pod: {type: object, properties: {containers: {type: array, items: {type: object, properties: {image: T}}}}},
 		helper: {type: object, properties: {image: T}}}}`, " T", " "+text)
 	const spec = `{password: {name: %[1]s}, tlsSecretName: %[1]s, secret: x, a/b: {configMapRef: {name: %[1]s}},
-		elsewhereSecretRef: {name: x, namespace: other}, containers: [{image: "i:%[2]s"}], helper: {image: "i:%[2]s"}}`
+		elsewhereSecretRef: {name: x, namespace: other}, pod: {containers: [{image: "i:%[2]s"}]}, helper: {image: "i:%[2]s"}}`
 	got := build(t, specSchema, fmt.Sprintf(spec, "x", "1"), `namePrefix: p-
 images: [{name: i, tagSuffix: -b}]
 generatorOptions: {disableNameSuffixHash: true}
