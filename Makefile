@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_DIR := $(CACHE)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT := $(GOLANGCI_LINT_DIR)/bin/golangci-lint
 
-.PHONY: build manifests check deepcopy test lint e2e
+.PHONY: build manifests diff check deepcopy test lint e2e
 
 # Build bin/crdpatch.
 build:
@@ -22,6 +22,13 @@ check: build
 	bin/crdpatch generate --check
 	cd $(API) && $$($(GO) generate -n . 2>&1) output:stdout | diff -u zz_generated.deepcopy.go - \
 		|| { echo 'The deep copies are out of date: run "make deepcopy".' >&2; exit 1; }
+
+# Tell what the bundles break since a git revision: make diff REV=v1.2.0
+REV ?= HEAD
+diff: build
+	@status=0; for bundle in manifests/full manifests/minimal; do \
+		echo "$$bundle since $(REV):"; bin/crdpatch diff $(DIFF_FLAGS) -- "$(REV):./$$bundle" "$$bundle" || status=1; \
+	done; exit $$status
 
 # Write the API's deep-copy methods.
 deepcopy:
