@@ -78,7 +78,7 @@ func (e *editor) await(wanted func(lspMessage) bool) lspMessage {
 		switch {
 		case m.Method == "telemetry/event" && strings.Contains(string(m.Params), ".error"):
 			// The server then publishes no diagnostics, which would pass for a clean file.
-			e.t.Fatalf("the server threw: %s", m.Params)
+			e.t.Fatalf("the server threw on document %d: %s", e.count, m.Params)
 		case m.Method == "workspace/configuration":
 			e.send(fmt.Sprintf(`"id": %s, "result": [%s, {}, {}, {}, {}]`, m.ID, e.settings))
 		case m.Method != "" && m.ID != nil:

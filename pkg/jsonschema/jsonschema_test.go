@@ -28,6 +28,7 @@ func TestKeywords(t *testing.T) {
 	for _, test := range []struct{ name, crd, want string }{
 		{"an open bound", `{type: number, minimum: 0, exclusiveMinimum: true}`, `{type: number, exclusiveMinimum: 0}`},
 		{"int32", `{type: integer, format: int32, minimum: 1}`, `{type: integer, minimum: 1, maximum: 2147483647}`},
+		{"a file mode", `{type: integer, maximum: 511}`, `{type: integer, maximum: 777}`},
 		{"int or string", `{x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}`, `{type: [string, integer]}`},
 		{"a quantity", `{x-kubernetes-int-or-string: true, pattern: "[KMGTPE]i"}`, `{type: [string, number], pattern: "[KMGTPE]i"}`},
 		{"a nullable enum", `{type: string, nullable: true, enum: [a]}`, `{type: [string, "null"], enum: [a, null]}`},

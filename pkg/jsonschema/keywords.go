@@ -49,6 +49,9 @@ type keywords struct {
 // sharedFormats mean the same to the API server and to JSON Schema. A duration, for one, does not.
 var sharedFormats = []string{"date-time", "date", "ipv4", "ipv6"}
 
+// modesAsDecimal widens the maximum of a file mode. One is written 0755, which an editor's YAML 1.2 reads as 755.
+var modesAsDecimal = map[float64]float64{0o777: 777, 0o7777: 7777}
+
 // keywordsOf returns the constraints of a node, without those of its children.
 func keywordsOf(n *schema.Node) keywords {
 	k := valueKeywords(n.Props)
@@ -72,6 +75,9 @@ func keywordsOf(n *schema.Node) keywords {
 	}
 	if n.Type == schema.Integer && n.Format == "int32" {
 		k.Minimum, k.Maximum = cmp.Or(k.Minimum, new(float64(math.MinInt32))), cmp.Or(k.Maximum, new(float64(math.MaxInt32)))
+	}
+	if n.Type == schema.Integer && k.Maximum != nil && modesAsDecimal[*k.Maximum] > 0 {
+		k.Maximum = new(modesAsDecimal[*k.Maximum])
 	}
 	k.UniqueItems = n.ListType() == "set"
 	if n.Type == schema.Object && n.Elem == nil && !n.KeepsUnknown() && (n.AdditionalProperties == nil || !n.AdditionalProperties.Allows) {
