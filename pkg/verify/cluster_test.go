@@ -38,12 +38,12 @@ func clusterAt(t *testing.T, config *rest.Config) *Cluster {
 	return cluster
 }
 
-// serverWith returns a server that serves the CRDs in text, and a client that may write to it.
-func serverWith(t *testing.T, text string) (*embedded.Server, *client) {
+// serverWithPets returns a server that serves pets, and a client that may write to it.
+func serverWithPets(t *testing.T) (*embedded.Server, *client) {
 	t.Helper()
 	server := startServer(t)
-	findings, err := Install(t.Context(), server, Bundle{CRDs: parse(t, text)})
-	checkFindings(t, text, findings, err)
+	findings, err := Install(t.Context(), server, Bundle{CRDs: parse(t, pets)})
+	checkFindings(t, pets, findings, err)
 	admin, err := newClient(server.Config())
 	must(t, err)
 	return server, admin
@@ -78,7 +78,7 @@ func answer(w http.ResponseWriter, code int, reason metav1.StatusReason, token s
 }
 
 func TestDryRunWritesNothing(t *testing.T) {
-	server, admin := serverWith(t, pets)
+	server, admin := serverWithPets(t)
 	before, err := admin.crds.List(t.Context(), metav1.ListOptions{})
 	must(t, err)
 	cluster := clusterAt(t, server.Config())
@@ -99,7 +99,7 @@ func TestDryRunWritesNothing(t *testing.T) {
 }
 
 func TestFieldConflicts(t *testing.T) {
-	server, _ := serverWith(t, pets)
+	server, _ := serverWithPets(t)
 	cluster := clusterAt(t, server.Config())
 	for name, test := range map[string]struct {
 		text string
@@ -119,7 +119,7 @@ func TestFieldConflicts(t *testing.T) {
 }
 
 func TestDryRunKnowsWhatEtcdTakes(t *testing.T) {
-	server, admin := serverWith(t, pets)
+	server, admin := serverWithPets(t)
 	annotate := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %q}}}`, corev1.LastAppliedConfigAnnotation, strings.Repeat("x", 250_000))
 	_, err := admin.crds.Patch(t.Context(), "pets.example.com", types.MergePatchType, annotate, metav1.PatchOptions{})
 	must(t, err)

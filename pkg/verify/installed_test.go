@@ -30,7 +30,7 @@ func createPet(t *testing.T, admin *client, namespace, name, fields string) {
 }
 
 func TestInstalled(t *testing.T) {
-	server, admin := serverWith(t, pets)
+	server, admin := serverWithPets(t)
 	createPet(t, admin, "home", "rex", "legs: 4, toys: [{name: hunter2}]")
 	createPet(t, admin, "zoo", "tweety", "legs: -3000000000")
 	must(t, admin.untyped.Patch(types.MergePatchType).AbsPath("/apis/example.com/v1/namespaces/zoo/pets/tweety/status").
@@ -74,7 +74,7 @@ func TestInstalled(t *testing.T) {
 }
 
 func TestNotEstablished(t *testing.T) {
-	server, admin := serverWith(t, pets)
+	server, admin := serverWithPets(t)
 	clash := petsWith("name: pets.example.com", "name: cats.example.com # want crd-not-established", "plural: pets", "plural: cats")
 	_, err := exchange(t.Context(), admin.write(http.MethodPost, crdsPath), parse(t, clash)[0].Value)
 	must(t, err)
@@ -103,7 +103,7 @@ func TestInjectedCABundleIsNoDifference(t *testing.T) {
 }
 
 func TestObjectsAreReadInPages(t *testing.T) {
-	server, admin := serverWith(t, pets)
+	server, admin := serverWithPets(t)
 	for i := range 2 * pageSize {
 		createPet(t, admin, "a", fmt.Sprint("pet-", i), "legs: 2")
 	}
