@@ -50,7 +50,9 @@ func (d *differ) rules(p *pair) {
 		}
 		e := refusal(level, code, schema.RuleKey(rule.Rule), cause, func(ctx context.Context) []any {
 			values := d.variants(p.before, slices.Concat(rules.Reads(p.before, rule), checkReads(p.before)), literals(rule.Rule))
-			return d.blamed(ctx, p.after, values, func(props *schema.Props) { props.XValidations = d.lacking(props.XValidations, []celRule{rule}) })
+			// The other rules would only cost time.
+			n := p.after.With(func(props *schema.Props) { props.XValidations = []celRule{rule} })
+			return d.blamed(ctx, n, values, func(props *schema.Props) { props.XValidations = nil })
 		})
 		if level == Review && d.condition(rule.Rule).usesOldSelf && !optionalOldSelf(rule) {
 			e.effect, e.probes = "some updates of "+thePath+" may be refused", nil

@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +87,22 @@ func TestKindsAndVersions(t *testing.T) {
 				if got := outline(report.Changes); got != run[2] {
 					t.Errorf("got  %s\nwant %s\n%+v", got, run[2], report.Changes)
 				}
+				checkSuggestedWaivers(t, decode(t, run[0]), decode(t, run[1]), report.Changes)
 			}
 		})
+	}
+}
+
+func checkSuggestedWaivers(t *testing.T, before, after *compat.Bundle, changes []compat.Change) {
+	t.Helper()
+	var waivers []compat.Waiver
+	for _, c := range changes {
+		waiver := compat.WaiverFor(c)
+		waiver.Reason = "Intended."
+		waivers = append(waivers, waiver)
+	}
+	report, err := compat.Compare(t.Context(), before, after, waivers)
+	if err != nil || report.Unused != nil || slices.ContainsFunc(report.Changes, func(c compat.Change) bool { return c.Waiver == nil }) {
+		t.Errorf("the suggested waivers %+v leave %+v, %v", waivers, report, err)
 	}
 }

@@ -61,6 +61,7 @@ func TestWaivers(t *testing.T) {
 		{compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left.right.size", Kind: "Widget.example.com", Version: "v1"}, 1},
 		{compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left.**"}, 2},
 		{compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left"}, 0},
+		{compat.Waiver{Rule: compat.BoundChanged, Path: "."}, 0},
 		{compat.Waiver{Rule: compat.BoundChanged, Kind: "Gadget"}, 0},
 		{compat.Waiver{Rule: compat.BoundChanged, Version: "v2"}, 0},
 		{compat.Waiver{Rule: compat.FieldRemoved}, 0},

@@ -16,7 +16,7 @@ type Waiver struct {
 	// Kind is Kind or Kind.group.
 	Kind    string `json:"kind,omitempty"`
 	Version string `json:"version,omitempty"`
-	// Path is a field path, in which ** stands for any number of steps.
+	// Path is a field path, in which ** stands for any number of steps. A single dot is the resource itself.
 	Path   string `json:"path,omitempty"`
 	Reason string `json:"reason"`
 	// At is where the waiver is written.
@@ -50,9 +50,14 @@ func (w *Waiver) String() string {
 	return string(w.Rule)
 }
 
-const anySteps = "**"
+const anySteps, noSteps = "**", "."
 
-func (w *Waiver) steps() (schema.Path, error) { return schema.ParsePath(cmp.Or(w.Path, anySteps)) }
+func (w *Waiver) steps() (schema.Path, error) {
+	if w.Path == noSteps {
+		return nil, nil
+	}
+	return schema.ParsePath(cmp.Or(w.Path, anySteps))
+}
 
 // cursor is a waiver whose path has matched but for rest.
 type cursor struct {
@@ -134,7 +139,7 @@ func WaiverFor(c Change) Waiver {
 	first := c.Places[0]
 	w := Waiver{Rule: c.Rule, Kind: first.Kind, Path: first.Path}
 	if first.Path == "" {
-		w.Version = first.Version
+		w.Version, w.Path = first.Version, noSteps
 	}
 	// The path of a whole resource is empty, and has no steps.
 	suffix, _ := schema.ParsePath(first.Path)
