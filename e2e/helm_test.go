@@ -56,7 +56,9 @@ func TestHelm(t *testing.T) {
 
 	t.Run("taking over, upgrading and rolling back", func(t *testing.T) {
 		const old, next = "{{ .Values.x }} <no value>", "{{ fail }}"
-		crd := func(description string) string { return petWithSpec(`{type: string, description: "` + description + `"}`) }
+		crd := func(description string) string {
+			return petWithSpec(`{type: string, description: "` + description + `"}`)
+		}
 		wantDescription := func(want string) {
 			t.Helper()
 			if got := get("crd", "pets.example.com", "-o", "jsonpath={.spec.versions[0].schema.openAPIV3Schema.properties.spec.description}"); got != want {

@@ -54,7 +54,7 @@ func readKustomization(ctx context.Context, files []string, opts ReadOptions) ([
 		}
 		return buildKustomization(ctx, dir, files[0], opts)
 	}
-	documents, findings, err := yamldoc.Read(ctx, listed, nil)
+	documents, findings, err := yamldoc.ReadSchemas(ctx, listed, nil)
 	return slices.DeleteFunc(documents, func(d *yamldoc.Document) bool {
 		local := d.Text("metadata", "annotations", konfig.IgnoredByKustomizeAnnotation)
 		return local != "" && local != "false"

@@ -32,7 +32,7 @@ type ReadOptions struct {
 // Read returns the CRDs of a bundle, in its order and without its other documents. ref is a file, a folder, "-", a
 // kustomization's file or folder, or the URL of a remote one. A missing path is a [diag.UsageError].
 //
-// A CRD that kustomize had to build has ref as its file, and no lines.
+// A CRD that kustomize had to build has ref as its file, and no lines. The schemas share parts, and must not be changed.
 func Read(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
 	if opts.OnRead == nil {
 		opts.OnRead = func(string) {}
@@ -63,7 +63,7 @@ func readDocuments(ctx context.Context, ref string, opts ReadOptions) ([]*yamldo
 	if files := kustomizationFiles(ref); len(files) > 0 {
 		return readKustomization(ctx, files, opts)
 	}
-	return yamldoc.Read(ctx, []string{ref}, opts.Stdin)
+	return yamldoc.ReadSchemas(ctx, []string{ref}, opts.Stdin)
 }
 
 // SelectCRDs returns the CRDs among documents. It reports, and leaves out, each repeat of a name and each CRD in an

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -18,7 +19,7 @@ import (
 // the metadata that a server sets are left behind. The CRD is nil if there are findings.
 func Decode(document any, locate func(path ...any) diag.Position) (*CRD, diag.List) {
 	crd := &CRD{Locate: locate}
-	d := decoder{crd: crd, keywords: map[string]*Keywords{}, origin: &Origin{}}
+	d := newDecoder(crd)
 
 	// The schemas are taken out before the rest is decoded: the API type's decoder rereads each level of them.
 	frame := cloneObject(document)
@@ -69,8 +70,31 @@ func cloneObject(value any) map[string]any {
 type decoder struct {
 	crd      *CRD
 	keywords map[string]*Keywords
+	// fields holds what was made of each map of properties: the reader may use one in many places.
+	fields   map[uintptr][]Field
 	origin   *Origin
 	findings diag.List
+}
+
+func newDecoder(crd *CRD) *decoder {
+	return &decoder{crd: crd, keywords: map[string]*Keywords{}, fields: map[uintptr][]Field{}, origin: &Origin{}}
+}
+
+func (d *decoder) properties(children map[string]any, at []any) []Field {
+	identity := reflect.ValueOf(children).Pointer()
+	fields, known := d.fields[identity]
+	if !known {
+		fields = make([]Field, 0, len(children))
+		for name := range children {
+			fields = append(fields, Field{Name: name})
+		}
+		SortFields(fields)
+		for i, field := range fields {
+			fields[i].Node = d.node(children[field.Name], append(at, field.Name))
+		}
+		d.fields[identity] = fields
+	}
+	return fields
 }
 
 func (d *decoder) fail(at []any, err error) {
@@ -91,11 +115,7 @@ func (d *decoder) node(value any, at []any) *Node {
 		case key == "description" && isText:
 			n.Description = text
 		case key == "properties" && isObject:
-			n.Fields = make([]Field, 0, len(children))
-			for name, child := range children {
-				n.Fields = append(n.Fields, Field{Name: name, Node: d.node(child, append(at, key, name))})
-			}
-			SortFields(n.Fields)
+			n.Fields = d.properties(children, append(at, key))
 		case isObject && (key == "items" && object["type"] == Array || key == "additionalProperties" && object["type"] != Array):
 			n.Elem = d.node(children, append(at, key))
 		default:
@@ -120,7 +140,7 @@ func (d *decoder) node(value any, at []any) *Node {
 
 // DecodeNode reads one schema from its parsed JSON.
 func DecodeNode(value any) (*Node, error) {
-	d := decoder{crd: &CRD{}, keywords: map[string]*Keywords{}, origin: &Origin{}}
+	d := newDecoder(&CRD{})
 	n := d.node(value, []any{"the selection"})
 	if d.findings != nil {
 		return nil, errors.New(d.findings.Sorted()[0].Message)

@@ -16,6 +16,8 @@ type converter struct {
 	file     string
 	findings diag.List
 
+	// depthAbove counts towards MaxDepth.
+	depthAbove  int
 	linesBefore int
 	// expanding holds the anchors whose aliases are being replaced, and outermostAlias is where that began.
 	expanding      map[*yaml.Node]bool
@@ -24,13 +26,22 @@ type converter struct {
 	aliasValues, aliasBytes int
 }
 
+func (c *converter) documents(text []byte) (documents []*Document) {
+	c.expanding = map[*yaml.Node]bool{}
+	trees, yamlStart := parseJSON(text)
+	for _, t := range append(trees, parseYAML(text, yamlStart)...) {
+		documents = append(documents, c.document(t).flatten()...)
+	}
+	return documents
+}
+
 // document converts t. If it is broken, the document is empty and there is a finding.
 func (c *converter) document(t tree) *Document {
 	c.linesBefore = t.linesBefore
 	document, bad := &Document{File: c.file}, t.problem
 	if t.root != nil {
 		document.root = c.placeOf(t.root)
-		document.Value, document.root.children, bad = c.value(t.root, 0)
+		document.Value, document.root.children, bad = c.value(t.root, c.depthAbove)
 	}
 	if bad != nil {
 		c.findings = append(c.findings, diag.Errorf(c.position(bad.line, bad.column), bad.code, "%s", bad.message))

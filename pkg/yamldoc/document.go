@@ -15,7 +15,7 @@ import (
 // Document is one document of a file, or one item of a List.
 type Document struct {
 	File string
-	// Value is made of map[string]any, []any, string, bool, int64, float64 and nil. No part of it is shared.
+	// Value is made of map[string]any, []any, string, bool, int64, float64 and nil. Only [ReadSchemas] shares parts of it.
 	Value any
 
 	root place
@@ -26,6 +26,8 @@ type place struct {
 	key          string
 	line, column int32
 	children     []place
+	// isOrigin says that the places below count from this one, which is their line 1 and column 1.
+	isOrigin bool
 }
 
 // child returns the place of a key or an index, or nil.
@@ -49,15 +51,18 @@ func (p *place) child(step any) *place {
 // Position returns where the key or item at path is written, or else its nearest ancestor. Each step is a string key
 // or an int index.
 func (d *Document) Position(path ...any) diag.Position {
-	at := &d.root
+	at, origin := &d.root, place{}
 	for _, step := range path {
 		next := at.child(step)
 		if next == nil {
 			break
 		}
+		if at.isOrigin {
+			origin.line, origin.column = origin.line+at.line-1, origin.column+at.column-1
+		}
 		at = next
 	}
-	return diag.Position{File: d.File, Line: int(at.line), Column: int(at.column)}
+	return diag.Position{File: d.File, Line: int(origin.line + at.line), Column: int(origin.column + at.column)}
 }
 
 // Text returns the string under a chain of keys, or "" if there is none.

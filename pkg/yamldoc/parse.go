@@ -41,24 +41,30 @@ type problem struct {
 
 // Parse returns the documents in data, without the empty ones and with the items of each List in its place. name is
 // the file's name in positions.
-func Parse(name string, data []byte) ([]*Document, diag.List) {
+func Parse(name string, data []byte) ([]*Document, diag.List) { return parse(name, data, nil) }
+
+// parse reads repeats of the blocks in shared, if that is set, only once.
+func parse(name string, data []byte, shared *blocks) ([]*Document, diag.List) {
 	file := diag.Position{File: name}
 	if len(data) > MaxBytes {
 		return nil, diag.List{diag.Errorf(file, CodeLimit, "the file is larger than %s bytes", diag.Number(MaxBytes)).
 			WithHint("split it into several files")}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, err := decode(data)
 	if err != nil {
 		return nil, diag.List{diag.Errorf(file, CodeSyntax, "the file is neither UTF-8 nor UTF-16: %v", err)}
 	}
-
-	trees, yamlStart := parseJSON(text)
-	trees = append(trees, parseYAML(text, yamlStart)...)
-
-	var documents []*Document
-	c := converter{file: name, expanding: map[*yaml.Node]bool{}}
-	for _, t := range trees {
-		documents = append(documents, c.document(t).flatten()...)
+	if shared != nil {
+		if documents, ok := shared.parse(name, text); ok {
+			return documents, nil
+		}
 	}
+	c := converter{file: name}
+	documents := c.documents(text)
 	return documents, c.findings
+}
+
+func decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return text, err
 }

@@ -1,19 +1,18 @@
 package yamldoc
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -27,6 +26,16 @@ const (
 // Read parses the Files of paths in parallel, and returns their documents in order. stdin may be nil if no path is
 // Stdin.
 func Read(ctx context.Context, paths []string, stdin io.Reader) ([]*Document, diag.List, error) {
+	return read(ctx, paths, stdin, nil)
+}
+
+// ReadSchemas is [Read], many times faster on CRDs. Equal values of the key "properties" may be one map, and must not
+// be changed.
+func ReadSchemas(ctx context.Context, paths []string, stdin io.Reader) ([]*Document, diag.List, error) {
+	return read(ctx, paths, stdin, newBlocks())
+}
+
+func read(ctx context.Context, paths []string, stdin io.Reader, shared *blocks) ([]*Document, diag.List, error) {
 	files, err := Files(paths)
 	if err != nil {
 		return nil, nil, err
@@ -35,17 +44,10 @@ func Read(ctx context.Context, paths []string, stdin io.Reader) ([]*Document, di
 	done := make(chan error, 1)
 	// In the background, since nothing interrupts a read from a terminal or a pipe.
 	go func() {
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, file := range files {
-			group.Go(func() error {
-				if ctx.Err() == nil {
-					documents[i], findings[i] = ReadFile(file, stdin)
-				}
-				return ctx.Err()
-			})
-		}
-		done <- group.Wait()
+		done <- parallel.Each(ctx, len(files), func(i int) error {
+			documents[i], findings[i] = readFile(files[i], stdin, shared)
+			return nil
+		})
 	}()
 	select {
 	case <-ctx.Done():
@@ -96,29 +98,32 @@ func Files(paths []string) ([]string, error) {
 
 var extensions = []string{".yaml", ".yml", ".json"}
 
-// ReadFile parses one file, or stdin if path is Stdin. With Files, it serves callers that cannot hold every document
-// at once.
+// ReadFile parses one file, or stdin if path is Stdin.
 func ReadFile(path string, stdin io.Reader) ([]*Document, diag.List) {
-	if path == Stdin {
-		return parseReader(StdinName, stdin)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	defer file.Close()
-	return parseReader(path, file)
+	return readFile(path, stdin, nil)
 }
 
-func parseReader(name string, reader io.Reader) ([]*Document, diag.List) {
-	if reader == nil {
-		return nil, unreadable(name, errors.New("standard input is not available here"))
+func readFile(path string, reader io.Reader, shared *blocks) ([]*Document, diag.List) {
+	var data bytes.Buffer
+	if path == Stdin {
+		if path = StdinName; reader == nil {
+			return nil, unreadable(path, errors.New("standard input is not available here"))
+		}
+	} else {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, unreadable(path, err)
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil {
+			data.Grow(int(min(info.Size(), MaxBytes)) + bytes.MinRead)
+		}
+		reader = file
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, MaxBytes+1))
-	if err != nil {
-		return nil, unreadable(name, err)
+	if _, err := data.ReadFrom(io.LimitReader(reader, MaxBytes+1)); err != nil {
+		return nil, unreadable(path, err)
 	}
-	return Parse(name, data)
+	return parse(path, data.Bytes(), shared)
 }
 
 func unreadable(name string, err error) diag.List {

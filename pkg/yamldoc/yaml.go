@@ -24,10 +24,7 @@ func parseYAML(text []byte, start int) []tree {
 	if start == len(text) {
 		return nil
 	}
-	// kubectl ends the last line, which shows in a block scalar.
-	if !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
-	}
+	text = withLastLineEnded(text)
 	line := lineAt(text, start)
 	trees, sources := []tree{{linesBefore: line - 1}}, [][]byte{nil}
 	end := start
@@ -48,14 +45,26 @@ func parseYAML(text []byte, start int) []tree {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, source := range sources {
 		if t := &trees[i]; t.problem == nil && len(source) > 0 {
-			group.Go(func() error {
+			parse := func() error {
 				t.root, t.problem = parseDocument(source)
 				return nil
-			})
+			}
+			// A new goroutine must grow its stack, which for a small document takes as long as the parse.
+			if i == len(sources)-1 || !group.TryGo(parse) {
+				_ = parse()
+			}
 		}
 	}
 	_ = group.Wait() // Problems are in the trees.
 	return trees
+}
+
+// withLastLineEnded does as kubectl, which shows in a block scalar.
+func withLastLineEnded(text []byte) []byte {
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		return append(text, '\n')
+	}
+	return text
 }
 
 // parseDocument returns the root of the one document in source, or nil if it has only comments.
