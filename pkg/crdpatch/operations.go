@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -35,7 +36,7 @@ type operator struct {
 }
 
 func newOperator(patch Patch, standIn func(string) (*schema.Node, error)) (*operator, error) {
-	op := &operator{Patch: patch, relaxer: newRelaxer(), ruleDropper: schema.NewRewriter(dropRules), fieldsSeen: map[string]bool{}}
+	op := &operator{Patch: patch, relaxer: newRelaxer(), ruleDropper: schema.NewRewriter(rules.None), fieldsSeen: map[string]bool{}}
 	op.apply, op.editSubtree = schema.Once(op.patchNode), schema.Once(op.patchSubtree)
 	if _, ok := priorities[patch.Priority]; !ok {
 		return nil, fmt.Errorf("priority is low, normal or high, not %q", patch.Priority)
@@ -113,7 +114,7 @@ func (op *operator) applyEmbedded(outer *schema.Node, promoted func(schema.Field
 		n = n.With(func(p *schema.Props) { p.XPreserveUnknownFields = new(true) })
 	}
 	if op.Relax || op.DropRules {
-		n = dropRules(n)
+		n = rules.None(n)
 	}
 	return op.editObject(n)
 }

@@ -81,10 +81,3 @@ func relax(n *schema.Node) *schema.Node {
 	n.Hints.Relaxed = true
 	return n
 }
-
-func dropRules(n *schema.Node) *schema.Node {
-	if len(n.XValidations) == 0 {
-		return n
-	}
-	return n.With(func(p *schema.Props) { p.XValidations = nil })
-}

@@ -133,13 +133,13 @@ func (c *Compiler) compile(n *schema.Node, key subtree) []compiled {
 // survey holds what one look at some schemas learns about their nodes.
 type survey struct {
 	*Compiler
-	*slicer
+	*Slicer
 	digestOf func(*schema.Node) uint64
 	sizeOf   func(*schema.Node) int
 }
 
 func (c *Compiler) newSurvey() *survey {
-	return &survey{c, newSlicer(), schema.Digester(true), schema.Sizer(false)}
+	return &survey{c, NewSlicer(), schema.Digester(true), schema.Sizer(false)}
 }
 
 // Sites returns every rule of a schema, in the order of their paths. The schema must be one that fits in a CRD: a
@@ -179,7 +179,7 @@ func (s *survey) sitesAt(root *schema.Node, path schema.Path) []Site {
 		n = n.Child(step)
 	}
 	isResource := len(path) == 0 || n.XEmbeddedResource
-	slice := s.slice(n, isResource)
+	slice := s.Slice(n, isResource)
 	if s.sizeOf(slice) > largestToCompile {
 		return nil
 	}

@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,9 +21,9 @@ import (
 type Read struct {
 	// Path leads to the value from the node that has the rule.
 	Path schema.Path
-	// Whole says that the rule may depend on everything in the value. Otherwise it only tests its presence or size, or
-	// steps into it.
-	Whole bool
+	// Whole says that the rule may depend on everything in the value. Otherwise it only tests its presence, steps
+	// into it or, with Entries, depends on its size or its keys.
+	Whole, Entries bool
 }
 
 // Without macros, all() and has() stay plain calls.
@@ -85,7 +86,13 @@ type reader struct{ reads []Read }
 
 func (r *reader) whole(v *value) {
 	if v != nil {
-		r.reads = append(r.reads, Read{v.path, true})
+		r.reads = append(r.reads, Read{Path: v.path, Whole: true})
+	}
+}
+
+func (r *reader) entries(v *value) {
+	if v != nil {
+		r.reads = append(r.reads, Read{Path: v.path, Entries: true})
 	}
 }
 
@@ -152,7 +159,10 @@ func (r *reader) call(call ast.CallExpr, vars scope) *value {
 	}
 	first, rest := r.eval(args[0], vars), args[1:]
 	switch name := call.FunctionName(); {
-	case name == "has" || name == "size" || name == "hasValue":
+	case name == "has" || name == "hasValue":
+		return nil
+	case name == "size":
+		r.entries(first)
 		return nil
 	case name == "value" || name == "orValue":
 		r.evalWhole(rest, vars)
@@ -167,6 +177,8 @@ func (r *reader) call(call ast.CallExpr, vars scope) *value {
 		r.whole(first)
 		if collection := r.eval(rest[0], vars); collection != nil && (collection.node.Type == schema.Array || collection.node.Elem == nil) {
 			r.whole(collection)
+		} else {
+			r.entries(collection)
 		}
 		return nil
 	case first != nil && first.node.Elem != nil && len(rest) > 1 && slices.Contains([]string{"all", "exists", "exists_one", "existsOne", "map", "filter"}, name):
@@ -178,10 +190,8 @@ func (r *reader) call(call ast.CallExpr, vars scope) *value {
 }
 
 func (r *reader) loop(macro string, collection *value, args []ast.Expr, outer scope) *value {
-	vars := scope{}
-	for name, v := range outer {
-		vars[name] = v
-	}
+	r.entries(collection)
+	vars := maps.Clone(outer)
 	// One variable is a list's item or a map's key. Of two, the second is the item or the value.
 	vars[args[0].AsIdent()] = nil
 	if len(args) == 3 && macro != "map" {

@@ -66,6 +66,14 @@ func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) 
 	return fitted, dropped
 }
 
+// None returns n without rules of its own.
+func None(n *schema.Node) *schema.Node {
+	if len(n.XValidations) == 0 {
+		return n
+	}
+	return n.With(func(p *schema.Props) { p.XValidations = nil })
+}
+
 // Without returns a copy of n without some of its rules.
 func Without(n *schema.Node, drop func(apiextensionsv1.ValidationRule) bool) *schema.Node {
 	return n.With(func(p *schema.Props) { p.XValidations = slices.DeleteFunc(slices.Clone(p.XValidations), drop) })

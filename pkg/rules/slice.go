@@ -25,20 +25,22 @@ func (d *demand) add(read Read) {
 	d.whole = d.whole || read.Whole
 }
 
-// slicer cuts nodes down to what decides how their rules compile and what they cost: the values that they read, and
+// Slicer cuts nodes down to what decides how their rules compile and what they cost: the values that they read, and
 // the required fields, from which the server estimates how many values fit in a request. The server's compiler takes
 // time for every type below a rule, read or not.
-type slicer struct {
+type Slicer struct {
 	required func(*schema.Node) *schema.Node
 }
 
-func newSlicer() *slicer {
-	s := &slicer{}
+// NewSlicer returns a Slicer, which is not safe for concurrent use.
+func NewSlicer() *Slicer {
+	s := &Slicer{}
 	s.required = schema.Once(func(n *schema.Node) *schema.Node { return s.cut(n, &demand{}) })
 	return s
 }
 
-func (s *slicer) slice(n *schema.Node, isResource bool) *schema.Node {
+// Slice returns n cut down. isResource says that it is a root or an embedded resource.
+func (s *Slicer) Slice(n *schema.Node, isResource bool) *schema.Node {
 	d := &demand{}
 	for _, rule := range n.XValidations {
 		for _, read := range Reads(n, rule) {
@@ -47,13 +49,13 @@ func (s *slicer) slice(n *schema.Node, isResource bool) *schema.Node {
 	}
 	if isResource {
 		for _, name := range []string{"apiVersion", "kind", "metadata"} {
-			d.add(Read{schema.Path{name}, true})
+			d.add(Read{Path: schema.Path{name}, Whole: true})
 		}
 	}
 	return s.cut(n, d)
 }
 
-func (s *slicer) cut(n *schema.Node, d *demand) *schema.Node {
+func (s *Slicer) cut(n *schema.Node, d *demand) *schema.Node {
 	if d.whole || len(n.Fields) == 0 && n.Elem == nil {
 		return n
 	}

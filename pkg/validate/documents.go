@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -53,6 +51,7 @@ func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldo
 	}
 
 	var jobs []job
+	var compiled compiledRules
 	for _, d := range documents {
 		crd, version, mistake := kinds.resolve(d)
 		if mistake != nil {
@@ -67,7 +66,7 @@ func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldo
 		b := batches[[2]any{crd, version}]
 		if b == nil {
 			b = &batch{crd: crd, version: version}
-			b.validator = sync.OnceValues(func() (*Validator, error) { return NewValidator(crd, version, Options{Only: b.objects}) })
+			b.validator = sync.OnceValues(func() (*Validator, error) { return NewValidator(crd, version, Options{Only: b.objects, compiled: &compiled}) })
 			batches[[2]any{crd, version}] = b
 		}
 		j := job{b, d, maps.Clone(stored[identify(crd, d)])}
@@ -80,24 +79,15 @@ func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldo
 		jobs = append(jobs, j)
 	}
 
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, b := range batches {
-		group.Go(func() error {
-			_, _ = b.validator() // All are compiled side by side. A failure is reported below.
-			return nil
-		})
-	}
-	verdicts := make([]diag.List, len(jobs))
-	for i, j := range jobs {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				verdicts[i] = j.check(ctx)
-			}
-			return ctx.Err()
-		})
-	}
-	err := group.Wait()
+	toBuild, verdicts := slices.Collect(maps.Values(batches)), make([]diag.List, len(jobs))
+	err := parallel.Each(ctx, len(toBuild)+len(jobs), func(i int) error {
+		if i < len(toBuild) {
+			_, _ = toBuild[i].validator() // All are built side by side. The check reports a failure.
+		} else {
+			verdicts[i-len(toBuild)] = jobs[i-len(toBuild)].check(ctx)
+		}
+		return nil
+	})
 	for _, verdict := range verdicts {
 		if tally.Checked++; verdict.HasErrors() {
 			tally.Invalid++

@@ -60,7 +60,7 @@ func narrow(n *schema.Node, u *usage, listKeys []string) *schema.Node {
 	}
 	c := n.Copy()
 	if len(n.XValidations) > 0 && !u.present {
-		c = n.With(func(p *schema.Props) { p.XValidations = nil })
+		c = rules.None(n)
 	}
 	for _, rule := range c.XValidations {
 		for _, read := range rules.Reads(n, rule) {

@@ -63,10 +63,7 @@ func (r *reducer) reduce(n *schema.Node, keep []schema.Path) *schema.Node {
 	if looksBelow || slices.ContainsFunc(keep, func(path schema.Path) bool { return len(path) == 0 }) {
 		return n
 	}
-	c := n.Copy()
-	if n.XValidations != nil {
-		c = n.With(func(p *schema.Props) { p.XValidations = nil })
-	}
+	c := rules.None(n).Copy()
 	c.Fields = nil
 	for _, field := range n.Fields {
 		var below []schema.Path

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -27,6 +28,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 
+	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -40,15 +42,21 @@ type Options struct {
 	Only []Object
 	// WithStatus checks status as if it were written with the rest, also where it is a subresource.
 	WithStatus bool
+
+	compiled *compiledRules
 }
 
 // Validator gives the API server's verdict on resources of one version of a kind. It is safe for concurrent use.
 type Validator struct {
 	structural *structuralschema.Structural
-	strategy   interface {
-		rest.RESTCreateStrategy
-		rest.RESTUpdateStrategy
-	}
+	// quick accepts most valid new objects, and nothing else. whole is the server's, which is slow to build and to run.
+	quick rest.RESTCreateStrategy
+	whole func() strategy
+}
+
+type strategy interface {
+	rest.RESTCreateStrategy
+	rest.RESTUpdateStrategy
 }
 
 // NewValidator returns the Validator for crd.Spec.Versions[version], whose schema must have no cycles.
@@ -57,15 +65,8 @@ func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error
 	if opts.Only != nil {
 		root = narrowTo(root, opts.Only)
 	}
-	props := schema.Internalizer()(root)
-	structural, err := structuralschema.NewStructural(props)
-	if err == nil {
-		err = defaulting.PruneDefaults(structural)
-	}
-	var values apiservervalidation.SchemaValidator
-	if err == nil {
-		values, _, err = apiservervalidation.NewSchemaValidator(props)
-	}
+	withoutRules := schema.NewRewriter(rules.None).Rewrite
+	structural, err := structuralOf(withoutRules(root))
 	var subresources apiextensions.CustomResourceSubresources
 	if given := crd.Spec.Versions[version].Subresources; err == nil && given != nil {
 		err = apiextensionsv1.Convert_v1_CustomResourceSubresources_To_apiextensions_CustomResourceSubresources(given, &subresources, nil)
@@ -76,9 +77,29 @@ func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error
 	if opts.WithStatus {
 		subresources.Status = nil
 	}
-	kind := runtimeschema.GroupVersionKind{Group: crd.Spec.Group, Version: crd.Spec.Versions[version].Name, Kind: crd.Kind()}
-	return &Validator{structural, customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), crd.Spec.Scope != apiextensionsv1.ClusterScoped,
-		kind, values, nil, structural, subresources.Status, subresources.Scale, nil)}, nil
+	newStrategy := func(values apiservervalidation.SchemaValidator, structural *structuralschema.Structural) strategy {
+		kind := runtimeschema.GroupVersionKind{Group: crd.Spec.Group, Version: crd.Spec.Versions[version].Name, Kind: crd.Kind()}
+		return customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), crd.Spec.Scope != apiextensionsv1.ClusterScoped,
+			kind, values, nil, structural, subresources.Status, subresources.Scale, nil)
+	}
+	return &Validator{
+		structural: structural,
+		quick:      newStrategy(newQuickCheck(root, withoutRules, cmp.Or(opts.compiled, &compiledRules{})), structural),
+		whole: sync.OnceValue(func() strategy {
+			// Neither fails on a schema that is structural without its rules.
+			withRules, _ := structuralOf(root)
+			values, _, _ := apiservervalidation.NewSchemaValidator(schema.Internalizer()(root))
+			return newStrategy(values, withRules)
+		}),
+	}, nil
+}
+
+func structuralOf(root *schema.Node) (*structuralschema.Structural, error) {
+	structural, err := structuralschema.NewStructural(schema.Internalizer()(root))
+	if err == nil {
+		err = defaulting.PruneDefaults(structural)
+	}
+	return structural, err
 }
 
 // Verdict is the server's answer to a write.
@@ -106,7 +127,9 @@ func (v *Validator) Create(ctx context.Context, object Object) Verdict {
 		// The server's suffix is random, which would show in messages.
 		u.SetName(prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx")
 	}
-	verdict.Refusals = causes(rest.BeforeCreate(v.strategy, inNamespaceOf(ctx, u), u))
+	if ctx = inNamespaceOf(ctx, u); rest.BeforeCreate(v.quick, ctx, u) != nil {
+		verdict.Refusals = causes(rest.BeforeCreate(v.whole(), ctx, u))
+	}
 	return verdict
 }
 
@@ -120,7 +143,7 @@ func (v *Validator) Update(ctx context.Context, object, old Object) Verdict {
 	previous.SetResourceVersion("1")
 	u.SetResourceVersion("1")
 	ctx = inNamespaceOf(ctx, u)
-	if namespace, _ := request.NamespaceFrom(ctx); v.strategy.NamespaceScoped() {
+	if namespace, _ := request.NamespaceFrom(ctx); v.whole().NamespaceScoped() {
 		previous.SetNamespace(namespace)
 	} else {
 		previous.SetNamespace("")
@@ -129,7 +152,7 @@ func (v *Validator) Update(ctx context.Context, object, old Object) Verdict {
 		previous.SetUID(u.GetUID())
 		previous.SetCreationTimestamp(u.GetCreationTimestamp())
 	}
-	verdict.Refusals = causes(rest.BeforeUpdate(v.strategy, ctx, u, previous))
+	verdict.Refusals = causes(rest.BeforeUpdate(v.whole(), ctx, u, previous))
 	return verdict
 }
 

@@ -9,6 +9,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apiserver/pkg/registry/rest"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/rules"
@@ -98,5 +99,34 @@ func TestNarrowingKeepsTheVerdict(t *testing.T) {
 	}
 	if refused < 30 || refused > 270 {
 		t.Errorf("too one-sided: %d refused", refused)
+	}
+}
+
+func TestTheQuickCheckAcceptsOnlyWhatTheServerDoes(t *testing.T) {
+	// The key says whether the quick check accepts, and whether the server does.
+	counts := map[[2]bool]int{}
+	var compiled compiledRules
+	for seed := range 400 {
+		random := schematest.NewRandom(seed)
+		spec := random.Object(3)
+		validator, err := NewValidator(schematest.Widget(spec), 0, Options{compiled: &compiled})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 10 {
+			object := schematest.Resource(random.Value(spec))
+			var accepts [2]bool
+			for i, strategy := range []rest.RESTCreateStrategy{validator.quick, validator.whole()} {
+				u, _ := validator.decode(object)
+				rest.FillObjectMetaSystemFields(u)
+				accepts[i] = rest.BeforeCreate(strategy, inNamespaceOf(t.Context(), u), u) == nil
+			}
+			if counts[accepts]++; accepts[0] && !accepts[1] {
+				t.Fatalf("seed %d: the server refuses %v", seed, object)
+			}
+		}
+	}
+	if counts[[2]bool{true, true}] < 500 || counts[[2]bool{false, false}] < 500 || counts[[2]bool{false, true}] > 200 {
+		t.Errorf("too one-sided, or too seldom quick: %v", counts)
 	}
 }
