@@ -6,13 +6,13 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_DIR := $(CACHE)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT := $(GOLANGCI_LINT_DIR)/bin/golangci-lint
 
-.PHONY: build manifests diff check deepcopy test lint e2e
+.PHONY: build manifests diff check deepcopy test lint e2e bench dist
 
 # Build bin/crdpatch.
 build:
 	$(GO) build -o bin/crdpatch ./cmd/crdpatch
 
-# Write the bundles under manifests/, and verify them on the embedded API server.
+# Write manifests/ and the reference, and verify the bundles on the embedded API server.
 manifests: build
 	bin/crdpatch generate
 	bin/crdpatch verify
@@ -45,9 +45,24 @@ lint: $(GOLANGCI_LINT)
 	"$(GOLANGCI_LINT)" run
 	cd test/parity && "$(GOLANGCI_LINT)" run
 
-# Needs etcd, kube-apiserver and kubectl on PATH or in KUBEBUILDER_ASSETS: see hack/install-tools.sh.
+# This and bench need the programs of hack/install-tools.sh, on PATH or in KUBEBUILDER_ASSETS.
 e2e:
 	$(GO) test -tags e2e -count=1 -timeout 30m ./e2e/...
+
+# Time each command beside its peer: make bench BENCH_FLAGS='-jobs validate -runs 9'
+bench:
+	$(GO) -C test/parity mod download
+	$(GO) test -tags e2e -timeout 60m -run '^$$' -bench Peers -benchtime 1x ./e2e -args $(BENCH_FLAGS)
+
+# Build the release: an archive for each platform, each bundle as one file, and their checksums.
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DIST ?= dist/$(VERSION)
+dist: build
+	mkdir -p "$(DIST)"
+	bin/crdpatch generate --out - --bundle full > "$(DIST)/crds-full.yaml"
+	bin/crdpatch generate --out - --bundle minimal > "$(DIST)/crds-minimal.yaml"
+	$(GO) run ./hack/dist "$(DIST)" "$(VERSION)" $(PLATFORMS)
 
 # conda-forge's binary saves a build of several minutes.
 $(GOLANGCI_LINT):

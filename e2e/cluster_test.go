@@ -27,7 +27,7 @@ type cluster struct {
 }
 
 // startCluster returns an empty cluster that lives until the test ends.
-func startCluster(t *testing.T) *cluster {
+func startCluster(t testing.TB) *cluster {
 	t.Helper()
 	c := &cluster{dir: t.TempDir()}
 	c.kubeconfig = filepath.Join(c.dir, "kubeconfig")
@@ -62,7 +62,7 @@ func startCluster(t *testing.T) *cluster {
 }
 
 // serve starts a server in the cluster's folder. If the test fails, the end of its log is shown.
-func (c *cluster) serve(t *testing.T, program string, args ...string) {
+func (c *cluster) serve(t testing.TB, program string, args ...string) {
 	t.Helper()
 	var log bytes.Buffer
 	cmd := command(t, program, args...)
@@ -76,7 +76,7 @@ func (c *cluster) serve(t *testing.T, program string, args ...string) {
 	})
 }
 
-func (c *cluster) restConfig(t *testing.T) *rest.Config {
+func (c *cluster) restConfig(t testing.TB) *rest.Config {
 	t.Helper()
 	config, err := clientcmd.BuildConfigFromFlags("", c.kubeconfig)
 	must(t, err)
@@ -85,13 +85,13 @@ func (c *cluster) restConfig(t *testing.T) *rest.Config {
 }
 
 // kubectl is run for kubectl on this cluster.
-func (c *cluster) kubectl(t *testing.T, stdin []byte, args ...string) (string, error) {
+func (c *cluster) kubectl(t testing.TB, stdin []byte, args ...string) (string, error) {
 	t.Helper()
 	return run(t, stdin, "kubectl", append([]string{"--kubeconfig", c.kubeconfig, "--cache-dir", filepath.Join(c.dir, "cache")}, args...)...)
 }
 
 // install runs `kubectl apply` with args, and waits until every CRD is established.
-func (c *cluster) install(t *testing.T, args ...string) {
+func (c *cluster) install(t testing.TB, args ...string) {
 	t.Helper()
 	_, err := c.kubectl(t, nil, append([]string{"apply"}, args...)...)
 	must(t, err)
@@ -102,7 +102,7 @@ func (c *cluster) install(t *testing.T, args ...string) {
 }
 
 // freePorts holds each port until it has them all, so that they differ.
-func freePorts(t *testing.T, count int) []string {
+func freePorts(t testing.TB, count int) []string {
 	t.Helper()
 	var ports []string
 	for range count {
@@ -115,7 +115,7 @@ func freePorts(t *testing.T, count int) []string {
 }
 
 // eventually repeats try until it succeeds, for up to two minutes.
-func eventually(t *testing.T, try func() error) {
+func eventually(t testing.TB, try func() error) {
 	t.Helper()
 	deadline := time.Now().Add(2 * time.Minute)
 	for err := try(); err != nil; err = try() {
@@ -126,7 +126,7 @@ func eventually(t *testing.T, try func() error) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -36,13 +36,6 @@ spec:
                         image: alpine
 `
 
-func absolute(t *testing.T, path string) string {
-	t.Helper()
-	path, err := filepath.Abs(filepath.Join(projectRoot, path))
-	must(t, err)
-	return path
-}
-
 func TestEditor(t *testing.T) {
 	e := startEditor(t, absolute(t, "manifests/schemas/all.json"), "*.yaml")
 	for _, mistake := range []struct {

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 // command prepares crdpatch or an installed program. It is killed when the test ends.
-func command(t *testing.T, program string, args ...string) *exec.Cmd {
+func command(t testing.TB, program string, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	if cmd.Err != nil {
@@ -47,7 +47,7 @@ func command(t *testing.T, program string, args ...string) *exec.Cmd {
 }
 
 // run returns a program's standard output. If it fails, the error holds its standard error.
-func run(t *testing.T, stdin []byte, program string, args ...string) (string, error) {
+func run(t testing.TB, stdin []byte, program string, args ...string) (string, error) {
 	t.Helper()
 	var stderr bytes.Buffer
 	cmd := command(t, program, args...)
@@ -57,4 +57,12 @@ func run(t *testing.T, stdin []byte, program string, args ...string) (string, er
 		err = fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 	}
 	return string(stdout), err
+}
+
+// absolute returns the place of a path in the project.
+func absolute(t testing.TB, path string) string {
+	t.Helper()
+	path, err := filepath.Abs(filepath.Join(projectRoot, path))
+	must(t, err)
+	return path
 }

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -25,6 +27,8 @@ type result struct {
 	files []string
 	// details joins the findings in JSON output.
 	details map[string]any
+	// incomplete says that the findings tell of a failure of the environment.
+	incomplete bool
 }
 
 // reporter prints a command's result and decides the exit status.
@@ -40,17 +44,26 @@ type reporter struct {
 func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args []string) (result, error), moreFormats ...string) *cobra.Command {
 	formats := append([]string{"text", "json"}, moreFormats...)
 	cmd.Flags().StringVarP(&r.format, "output", "o", "text", "format: "+strings.Join(formats, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.started = true
 		if !slices.Contains(formats, r.format) {
 			return diag.Usagef("--output is one of %s, not %q", strings.Join(formats, ", "), r.format)
 		}
+		stopProgress := func() {}
+		if isTerminal(os.Stderr) {
+			var ctx context.Context
+			ctx, stopProgress = showProgress(cmd.Context(), r.stderr, quietTime)
+			cmd.SetContext(ctx)
+		}
 		res, err := job(cmd, args)
-		if err != nil {
+		if stopProgress(); err != nil {
 			return err
 		}
-		if r.fails(res.findings) {
+		if res.incomplete {
+			r.status = exitFailure
+		} else if r.fails(res.findings) {
 			r.status = exitFindings
 		}
 		return r.print(res)

@@ -2,10 +2,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -21,6 +23,17 @@ const (
 	exitFailure  = 3
 )
 
+// version is set by the linker in a release archive.
+var version string
+
+// moduleVersion is what go install or go build took from the tag or commit.
+func moduleVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -32,11 +45,17 @@ func Main() int {
 		Short: "Turn Go API types into CRDs that install, lose no data and catch mistakes",
 		Example: `  crdpatch generate ./api/...
   crdpatch verify`,
+		Version:       cmp.Or(version, moduleVersion()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out), inspectCommand(out), diffCommand(out),
 		explainCommand(out), docsCommand(out))
+
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(crdpatch completion bash)"
+	}
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {

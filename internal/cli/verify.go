@@ -45,12 +45,6 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 	cmd.Flags().BoolVar(&clientSide, "client-side", false, "hold every bundle to the size limit of plain kubectl apply")
 	cmd.Flags().BoolVar(&server.Verbose, "verbose", false, "show the logs of the embedded server")
 	remote.register(cmd)
-	incomplete := false
-	cmd.PostRun = func(*cobra.Command, []string) {
-		if incomplete {
-			out.status = exitFailure
-		}
-	}
 	return out.reports(cmd, func(cmd *cobra.Command, refs []string) (result, error) {
 		// The server makes much short-lived garbage: this saves a fifth of the work, for half as much memory again.
 		debug.SetGCPercent(200)
@@ -91,7 +85,7 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 		for _, r := range results {
 			total.findings, total.summary = append(total.findings, r.findings...), append(total.summary, r.summary...)
 		}
-		incomplete = verify.Incomplete(total.findings)
+		total.incomplete = verify.Incomplete(total.findings)
 		return total, err
 	})
 }

@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/output"
@@ -54,19 +52,14 @@ func (a *API) bundleFiles(ctx context.Context, out string) (o Outputs, err error
 // render returns the bundle's files by name.
 func (a *API) render(b Bundle) map[string][]byte {
 	rendered := make([][]byte, len(b.CRDs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, crd := range b.CRDs {
-		group.Go(func() error {
-			texts := append(a.marks(), a.Config.Header)
-			if crd.Report.Size < crd.Report.Before {
-				texts = append(texts, bundle.FitNote+crd.Report.String())
-			}
-			rendered[i] = bundle.YAML(bundle.Comment(texts...), crd.CRD, crd.Report.Size)
-			return nil
-		})
-	}
-	_ = group.Wait() // Rendering cannot fail.
+	_ = parallel.Each(context.Background(), "rendering CRDs", len(b.CRDs), func(i int) error { // Rendering cannot fail.
+		crd, texts := b.CRDs[i], append(a.marks(), a.Config.Header)
+		if crd.Report.Size < crd.Report.Before {
+			texts = append(texts, bundle.FitNote+crd.Report.String())
+		}
+		rendered[i] = bundle.YAML(bundle.Comment(texts...), crd.CRD, crd.Report.Size)
+		return nil
+	})
 	files := map[string][]byte{}
 	for i, crd := range b.CRDs {
 		files[bundle.FileName(crd.CRD)] = rendered[i]

@@ -3,12 +3,10 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/fit"
@@ -37,8 +35,7 @@ func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, d
 		return nil, nil, diag.Usagef("kubernetes: %v", err)
 	}
 	maker := &bundleMaker{API: a, compiler: compiler, checker: validate.NewChecker(compiler)}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var jobs []func()
 	unrolled := a.unrolled()
 	bundles := make([]Bundle, len(targets))
 	for i, target := range targets {
@@ -47,16 +44,14 @@ func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, d
 			if len(target.Kinds) == 0 || slices.ContainsFunc(target.Kinds, crd.Is) {
 				fitted := &Fitted{}
 				bundles[i].CRDs = append(bundles[i].CRDs, fitted)
-				group.Go(func() error {
-					if ctx.Err() == nil {
-						*fitted = maker.fit(ctx, crd, target)
-					}
-					return ctx.Err()
-				})
+				jobs = append(jobs, func() { *fitted = maker.fit(ctx, crd, target) })
 			}
 		}
 	}
-	if err := group.Wait(); err != nil {
+	if err := parallel.Each(ctx, "fitting and checking CRDs", len(jobs), func(i int) error {
+		jobs[i]()
+		return nil
+	}); err != nil {
 		return nil, nil, err
 	}
 

@@ -87,7 +87,7 @@ func (a *API) chart(ctx context.Context, out string) (o Outputs, err error) {
 	for _, crd := range a.CRDs {
 		kept.CRDs = append(kept.CRDs, chart.Kept(crd))
 	}
-	if target.Budget, err = chart.Budget(kept.unrolled(), a.Config.FullBudget()); err != nil {
+	if target.Budget, err = chart.Budget(ctx, kept.unrolled(), a.Config.FullBudget()); err != nil {
 		o.Findings = diag.List{diag.Errorf(a.Config.Position("chart"), "too-large", "the chart cannot fit: %v", err).WithHint("split the API over several configurations")}
 		return o, ctx.Err()
 	}

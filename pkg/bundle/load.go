@@ -2,11 +2,9 @@ package bundle
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -20,17 +18,13 @@ func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.CRD,
 		findings  diag.List
 	}
 	bundles := make([]bundle, len(refs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, ref := range refs {
-		group.Go(func() (err error) {
-			if !slices.Contains(refs[:i], ref) {
-				bundles[i].documents, bundles[i].findings, err = Read(ctx, ref, opts)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Each(ctx, "reading bundles", len(refs), func(i int) (err error) {
+		if !slices.Contains(refs[:i], refs[i]) {
+			bundles[i].documents, bundles[i].findings, err = Read(ctx, refs[i], opts)
+		}
+		return err
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	var documents []*yamldoc.Document
@@ -44,12 +38,9 @@ func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.CRD,
 	}
 
 	crds, problems := make([]*schema.CRD, len(documents)), make([]diag.List, len(documents))
-	for i, document := range documents {
-		group.Go(func() error {
-			crds[i], problems[i] = schema.Decode(document.Value, document.Position)
-			return nil
-		})
-	}
-	err := group.Wait()
+	err = parallel.Each(ctx, "decoding CRDs", len(documents), func(i int) error {
+		crds[i], problems[i] = schema.Decode(documents[i].Value, documents[i].Position)
+		return nil
+	})
 	return slices.DeleteFunc(crds, func(crd *schema.CRD) bool { return crd == nil }), slices.Concat(findings, repeats, slices.Concat(problems...)), err
 }

@@ -3,12 +3,11 @@ package chart
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"errors"
-	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/fit"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -23,11 +22,11 @@ const (
 
 // Budget returns the largest budget for each CRD, up to most, under which the release fits in its Secret. The CRDs must
 // have no cycles.
-func Budget(crds []*schema.CRD, most int) (int, error) {
+func Budget(ctx context.Context, crds []*schema.CRD, most int) (int, error) {
 	// fits is the highest step that is known to fit, and over the lowest that is known not to.
 	fits, over := 0, steps+1
 	for step := steps; over-fits > 1; {
-		size, largest, err := releaseSize(crds, most*step/steps)
+		size, largest, err := releaseSize(ctx, crds, most*step/steps)
 		if _, tooSmall := errors.AsType[*fit.TooLargeError](err); tooSmall && step < steps {
 			break
 		} else if err != nil {
@@ -48,24 +47,20 @@ func Budget(crds []*schema.CRD, most int) (int, error) {
 }
 
 // releaseSize returns the gzipped bytes that the CRDs add to a release under a budget, and the size of the largest.
-func releaseSize(crds []*schema.CRD, budget int) (size, largest int, err error) {
+func releaseSize(ctx context.Context, crds []*schema.CRD, budget int) (size, largest int, err error) {
 	sizes, reports := make([]int, len(crds)), make([]fit.Report, len(crds))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, crd := range crds {
-		group.Go(func() (err error) {
-			if crd, reports[i], err = fit.Fit(crd, budget); err != nil {
-				return err
-			}
-			// The release is JSON that holds the manifest as a string. Helm's own level packs it a little tighter.
-			var packed bytes.Buffer
-			packer := gzip.NewWriter(&packed)
-			err = errors.Join(json.NewEncoder(packer).Encode(string(bundle.JSON(crd))), packer.Close())
-			sizes[i] = packed.Len() + kindOverhead
+	err = parallel.Each(ctx, "measuring the chart", len(crds), func(i int) (err error) {
+		var crd *schema.CRD
+		if crd, reports[i], err = fit.Fit(crds[i], budget); err != nil {
 			return err
-		})
-	}
-	err = group.Wait()
+		}
+		// The release is JSON that holds the manifest as a string. Helm's own level packs it a little tighter.
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		err = errors.Join(json.NewEncoder(packer).Encode(string(bundle.JSON(crd))), packer.Close())
+		sizes[i] = packed.Len() + kindOverhead
+		return err
+	})
 	for i := range crds {
 		size, largest = size+sizes[i], max(largest, reports[i].Size)
 	}

@@ -50,7 +50,9 @@ const template = `{{- /* %s */ -}}
 
 // Files returns the chart by file name. The CRDs must be [Kept], fitted, and accepted by the server.
 func (c Chart) Files(crds []*schema.CRD) (map[string][]byte, error) {
-	yaml := func(format string, args ...any) []byte { return fmt.Appendf(bundle.Comment(c.Comment), format, args...) }
+	yaml := func(format string, args ...any) []byte {
+		return fmt.Appendf(bundle.Comment(c.Comment), format, args...)
+	}
 	files := map[string][]byte{
 		"Chart.yaml":                         yaml(chartFile+"dependencies:\n- name: %s\n  version: %[2]q\n", c.Name, c.Version, subchart),
 		"charts/" + subchart + "/Chart.yaml": yaml(chartFile, subchart, c.Version),

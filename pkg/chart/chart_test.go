@@ -1,6 +1,7 @@
 package chart_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +13,7 @@ import (
 
 func Example() {
 	crds := []*schema.CRD{chart.Kept(schematest.Widget(schema.New(schema.Props{Type: schema.String})))}
-	fmt.Println(chart.Budget(crds, 1_280_000))
+	fmt.Println(chart.Budget(context.Background(), crds, 1_280_000))
 	files, _ := chart.Chart{Name: "widget-crds", Version: "1.0.0", Comment: "Generated."}.Files(crds)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		fmt.Println(name)

@@ -22,7 +22,7 @@ type Bundle struct {
 // this build knows it, is not an error here: it is set aside, and a change to it needs review.
 func Decode(documents []*yamldoc.Document) (*Bundle, diag.List) {
 	crds, foreign, findings := make([]*schema.CRD, len(documents)), make([]foreignKeys, len(documents)), make([]diag.List, len(documents))
-	_ = parallel.Each(context.Background(), len(documents), func(i int) error { // Problems are findings.
+	_ = parallel.Each(context.Background(), "decoding CRDs", len(documents), func(i int) error { // Problems are findings.
 		document := *documents[i]
 		if crds[i], findings[i] = schema.Decode(document.Value, document.Position); crds[i] == nil {
 			document.Value = runtime.DeepCopyJSONValue(document.Value) // Its schemas share parts with other documents.

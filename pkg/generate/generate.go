@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdpatch/crdpatch/internal/progress"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -36,6 +37,7 @@ type API struct {
 // Load reads the kinds in the packages. The API is nil if the code does not compile or has no kinds. After other
 // findings it is complete but for the faulty markers, so that later stages can report their findings in the same run.
 func Load(ctx context.Context, opts Options) (*API, diag.List, error) {
+	defer progress.Begin(ctx, "loading Go packages", 1).End()
 	prog, err := loadProgram(ctx, opts)
 	if err != nil {
 		return nil, nil, err

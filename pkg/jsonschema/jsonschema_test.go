@@ -43,7 +43,9 @@ func TestKeywords(t *testing.T) {
 	} {
 		crd := schematest.Widget(schematest.Node(t, test.crd))
 		crd.Roots[0] = crd.Roots[0].WithRequired(true, "spec")
-		var got struct{ Properties struct{ Spec json.RawMessage } }
+		var got struct {
+			Properties struct{ Spec json.RawMessage }
+		}
 		if err := json.Unmarshal(jsonschema.New([]*schema.CRD{crd}, "").Files()["example.com/widget_v1.json"], &got); err != nil {
 			t.Fatal(err)
 		}

@@ -66,7 +66,9 @@ func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldo
 		b := batches[[2]any{crd, version}]
 		if b == nil {
 			b = &batch{crd: crd, version: version}
-			b.validator = sync.OnceValues(func() (*Validator, error) { return NewValidator(crd, version, Options{Only: b.objects, compiled: &compiled}) })
+			b.validator = sync.OnceValues(func() (*Validator, error) {
+				return NewValidator(crd, version, Options{Only: b.objects, compiled: &compiled})
+			})
 			batches[[2]any{crd, version}] = b
 		}
 		j := job{b, d, maps.Clone(stored[identify(crd, d)])}
@@ -80,7 +82,7 @@ func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldo
 	}
 
 	toBuild, verdicts := slices.Collect(maps.Values(batches)), make([]diag.List, len(jobs))
-	err := parallel.Each(ctx, len(toBuild)+len(jobs), func(i int) error {
+	err := parallel.Each(ctx, "checking resources", len(toBuild)+len(jobs), func(i int) error {
 		if i < len(toBuild) {
 			_, _ = toBuild[i].validator() // All are built side by side. The check reports a failure.
 		} else {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/crdpatch/crdpatch/internal/progress"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -72,11 +73,14 @@ func Install(ctx context.Context, server *embedded.Server, bundle Bundle) (diag.
 // inParallel starts the jobs 0 to count-1 in order, and joins their findings.
 func inParallel(ctx context.Context, count int, job func(ctx context.Context, i int) (diag.List, error)) (diag.List, error) {
 	findings := make([]diag.List, count)
+	task := progress.Begin(ctx, "verifying CRDs", count)
+	defer task.End()
 	group, ctx := errgroup.WithContext(ctx)
 	// More than the processors, since a job also waits for controllers and locks.
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i := range count {
 		group.Go(func() (err error) {
+			defer task.Step()
 			findings[i], err = job(ctx, i)
 			return err
 		})

@@ -44,7 +44,7 @@ func read(ctx context.Context, paths []string, stdin io.Reader, shared *blocks) 
 	done := make(chan error, 1)
 	// In the background, since nothing interrupts a read from a terminal or a pipe.
 	go func() {
-		done <- parallel.Each(ctx, len(files), func(i int) error {
+		done <- parallel.Each(ctx, "reading files", len(files), func(i int) error {
 			documents[i], findings[i] = readFile(files[i], stdin, shared)
 			return nil
 		})
