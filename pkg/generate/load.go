@@ -96,7 +96,8 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 	}
 	roots, err := loader.LoadRootsWithConfig(&packages.Config{
 		Context: ctx, Dir: dir, Fset: p.fset, Mode: packages.NeedModule,
-		BuildFlags: []string{"-tags=" + strings.Join(append([]string{generatedTag}, opts.BuildTags...), ",")},
+		// The loader asks for the files after cgo, which takes go list as long as all the rest.
+		BuildFlags: []string{"-compiled=false", "-tags=" + strings.Join(append([]string{generatedTag}, opts.BuildTags...), ",")},
 		// With cgo on, listing would run the C compiler on packages such as net. The user's own setting comes later and wins.
 		Env: append([]string{"CGO_ENABLED=0"}, os.Environ()...),
 	}, opts.Packages...)

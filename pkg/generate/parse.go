@@ -36,8 +36,8 @@ func (p *program) parse(pkgs []*goPackage) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	failures := make([][]error, len(pkgs))
 	for i, pkg := range pkgs {
-		pkg.Syntax, failures[i] = make([]*ast.File, len(pkg.CompiledGoFiles)), make([]error, len(pkg.CompiledGoFiles))
-		for j, name := range pkg.CompiledGoFiles {
+		pkg.Syntax, failures[i] = make([]*ast.File, len(pkg.GoFiles)), make([]error, len(pkg.GoFiles))
+		for j, name := range pkg.GoFiles {
 			group.Go(func() error {
 				src, err := os.ReadFile(name)
 				if err == nil && (pkg.own || pkg.root || mattersToSchema(src)) {

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crdpatch/crdpatch/pkg/rules"
@@ -84,4 +85,29 @@ func narrow(n *schema.Node, u *usage, listKeys []string) *schema.Node {
 		c.Elem = narrow(n.Elem, u.child(schema.Each), n.XListMapKeys)
 	}
 	return c
+}
+
+// waysTo returns the schema without the fields that lead to no wanted node. All below a default stays, as the server
+// prunes the default by it.
+func waysTo(root *schema.Node, wanted func(*schema.Node) bool) *schema.Node {
+	return cmp.Or(schema.Memo(func(n *schema.Node, ways func(*schema.Node) *schema.Node) *schema.Node {
+		if n.Default != nil {
+			return n
+		}
+		c := n.Copy()
+		c.Fields = nil
+		for _, field := range n.Fields {
+			if field.Node = ways(field.Node); field.Node != nil {
+				c.Fields = append(c.Fields, field)
+			}
+		}
+		leads := wanted(n) || c.Fields != nil
+		if n.Elem != nil {
+			c.Elem, leads = cmp.Or(ways(n.Elem), schema.Any()), leads || ways(n.Elem) != nil
+		}
+		if !leads {
+			return nil
+		}
+		return c
+	})(root), schema.Any())
 }

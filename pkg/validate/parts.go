@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func (r *reducer) reduce(n *schema.Node, keep []schema.Path) *schema.Node {
 	looksBelow := n.Default != nil || n.XEmbeddedResource || n.AllOf != nil || n.AnyOf != nil || n.OneOf != nil || n.Not != nil ||
 		len(n.Fields) > 0 && (n.Elem != nil || n.AdditionalProperties != nil)
 	if looksBelow || slices.ContainsFunc(keep, func(path schema.Path) bool { return len(path) == 0 }) {
-		return n
+		return withRulesForDefaults(n, &usage{})
 	}
 	c := rules.None(n).Copy()
 	c.Fields = nil
@@ -86,4 +87,17 @@ func (r *reducer) reduce(n *schema.Node, keep []schema.Path) *schema.Node {
 		c.Elem = r.reduce(n.Elem, keys)
 	}
 	return c
+}
+
+// withRulesForDefaults returns n with only the rules that the server runs on a default. u says where the defaults
+// above n have values.
+func withRulesForDefaults(n *schema.Node, u *usage) *schema.Node {
+	var value any
+	if n.Default != nil && json.Unmarshal(n.Default.Raw, &value) == nil {
+		u.add(n, value)
+	}
+	if !u.present {
+		n = rules.None(n)
+	}
+	return n.MapChildren(func(step string, child *schema.Node) *schema.Node { return withRulesForDefaults(child, u.child(step)) })
 }

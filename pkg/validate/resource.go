@@ -48,7 +48,9 @@ type Options struct {
 
 // Validator gives the API server's verdict on resources of one version of a kind. It is safe for concurrent use.
 type Validator struct {
-	structural *structuralschema.Structural
+	// structural has no rules. defaulted has only the ways to defaults, and keyed those to embedded resources and to lists
+	// with keys: each of the server's walks takes time for every field that it is shown.
+	structural, defaulted, keyed *structuralschema.Structural
 	// quick accepts most valid new objects, and nothing else. whole is the server's, which is slow to build and to run.
 	quick rest.RESTCreateStrategy
 	whole func() strategy
@@ -82,9 +84,12 @@ func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error
 		return customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), crd.Spec.Scope != apiextensionsv1.ClusterScoped,
 			kind, values, nil, structural, subresources.Status, subresources.Scale, nil)
 	}
+	// A part of a structural schema is one too.
+	defaulted, _ := structuralOf(waysTo(withoutRules(root), func(n *schema.Node) bool { return n.Default != nil }))
+	keyed, _ := structuralOf(waysTo(withoutRules(root), func(n *schema.Node) bool { return n.XEmbeddedResource || n.ListType() != "atomic" }))
 	return &Validator{
-		structural: structural,
-		quick:      newStrategy(newQuickCheck(root, withoutRules, cmp.Or(opts.compiled, &compiledRules{})), structural),
+		structural: structural, defaulted: defaulted, keyed: keyed,
+		quick: newStrategy(newQuickCheck(root, withoutRules, cmp.Or(opts.compiled, &compiledRules{})), keyed),
 		whole: sync.OnceValue(func() strategy {
 			// Neither fails on a schema that is structural without its rules.
 			withRules, _ := structuralOf(root)
@@ -171,7 +176,7 @@ func (v *Validator) decode(object Object) (*unstructured.Unstructured, Verdict) 
 	}
 	pruned := pruning.PruneWithOptions(u.Object, v.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(u.Object, v.structural)
-	malformed, embedded := objectmeta.CoerceWithOptions(nil, u.Object, v.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	malformed, embedded := objectmeta.CoerceWithOptions(nil, u.Object, v.keyed, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
 	verdict.Unknown = append(append(unknown, pruned...), embedded...)
 	if malformed != nil {
 		verdict.Refusals = []metav1.StatusCause{{Type: metav1.CauseType(malformed.Type), Field: malformed.Field, Message: malformed.Detail}}
@@ -180,7 +185,7 @@ func (v *Validator) decode(object Object) (*unstructured.Unstructured, Verdict) 
 	if hasMeta {
 		verdict.Refusals = causes(objectmeta.SetObjectMeta(u.Object, meta))
 	}
-	defaulting.Default(u.Object, v.structural)
+	defaulting.Default(u.Object, v.defaulted)
 	return u, verdict
 }
 

@@ -115,6 +115,11 @@ func TestTheQuickCheckAcceptsOnlyWhatTheServerDoes(t *testing.T) {
 		}
 		for range 10 {
 			object := schematest.Resource(random.Value(spec))
+			unabridged := &Validator{structural: validator.structural, defaulted: validator.structural, keyed: validator.structural}
+			_, want := unabridged.decode(object)
+			if _, got := validator.decode(object); !cmp.Equal(want, got) {
+				t.Fatalf("seed %d (-whole schema +parts):\n%s", seed, cmp.Diff(want, got))
+			}
 			var accepts [2]bool
 			for i, strategy := range []rest.RESTCreateStrategy{validator.quick, validator.whole()} {
 				u, _ := validator.decode(object)
