@@ -103,12 +103,13 @@ func nearestMarker(name string) string {
 		names = append(names, patchPrefix[1:]+key)
 	}
 	name, _, _ = strings.Cut(name, " ")
+	tool, _, _ := strings.Cut(name, ":")
 	last := strings.LastIndex(name, ":")
 	slices.Sort(names)
 	// The right last word under the wrong prefix, as in kubebuilder:validation:default, beats a near spelling.
 	for _, known := range names {
 		if len(name) > last+4 && strings.EqualFold(known[strings.LastIndex(known, ":")+1:], name[last+1:]) &&
-			strings.HasPrefix(known, name[:strings.Index(name, ":")]) && strings.Contains(known, ":items:") == strings.Contains(name, ":item") {
+			strings.HasPrefix(known, tool) && strings.Contains(known, ":items:") == strings.Contains(name, ":item") {
 			return known
 		}
 	}

@@ -56,7 +56,7 @@ func (b *builder) fill(slot *schema.Node) *schema.Node {
 }
 
 func (b *builder) fillAll() {
-	for i := 0; i < len(b.slots); i++ {
+	for i := 0; i < len(b.slots); i++ { //nolint:intrange // Filling a slot adds slots.
 		b.fill(b.slots[i])
 	}
 	b.slots = nil

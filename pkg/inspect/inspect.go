@@ -128,11 +128,13 @@ func largestPaths(crd *schema.CRD, sizeOf func(*schema.Node) int) []Part {
 				for step, child := range n.Children() {
 					walk(at.Child(step), child)
 				}
-			} else if len(crd.Roots) > 1 {
-				parts = append(parts, Part{crd.Spec.Versions[i].Name + " " + at.String(), 1, sizeOf(n)})
-			} else {
-				parts = append(parts, Part{at.String(), 1, sizeOf(n)})
+				return
 			}
+			name := at.String()
+			if len(crd.Roots) > 1 {
+				name = crd.Spec.Versions[i].Name + " " + name
+			}
+			parts = append(parts, Part{name, 1, sizeOf(n)})
 		}
 		walk(nil, root)
 	}

@@ -71,7 +71,7 @@ func AuthorOf(path string) (Author, error) {
 	} else if err != nil {
 		return Nobody, err
 	}
-	defer file.Close() //nolint:errcheck // It is only read.
+	defer file.Close()
 	top, err := io.ReadAll(io.LimitReader(file, 256))
 	switch {
 	case !bytes.Contains(top, []byte(Mark)):

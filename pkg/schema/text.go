@@ -10,9 +10,10 @@ import (
 // FirstSentence returns the first sentence of a description, on one line.
 func FirstSentence(text string) string {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(text), "\n\n")
-	for i := 0; i < len(paragraph)-1; i++ {
+	for i := range len(paragraph) - 1 {
 		if paragraph[i] == '.' && endsSentence(paragraph[:i], paragraph[i+1:]) {
 			paragraph = paragraph[:i+1]
+			break
 		}
 	}
 	return strings.ReplaceAll(paragraph, "\n", " ")

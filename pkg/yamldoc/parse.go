@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -52,7 +53,9 @@ func parse(name string, data []byte, shared *blocks) ([]*Document, diag.List) {
 	}
 	text, err := decode(data)
 	if err != nil {
-		return nil, diag.List{diag.Errorf(file, CodeSyntax, "the file is neither UTF-8 nor UTF-16: %v", err)}
+		// kubectl would put U+FFFD in place of each such byte, and so lose the letter.
+		file.Line = lineAt(text, len(text))
+		return nil, diag.List{diag.Errorf(file, CodeSyntax, "this line is not UTF-8").WithHint("save the file as UTF-8")}
 	}
 	if shared != nil {
 		if documents, ok := shared.parse(name, text); ok {
@@ -64,7 +67,8 @@ func parse(name string, data []byte, shared *blocks) ([]*Document, diag.List) {
 	return documents, c.findings
 }
 
+// decode returns, with an error, the text before it.
 func decode(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
 	return text, err
 }

@@ -124,3 +124,17 @@ func TestFindings(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCauseIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: 1\nb: caf\xe9\n":       "f:2: error: this line is not UTF-8",
+		"{\n\n\"b\": \"caf\xe9\"}": "f:3: error: this line is not UTF-8",
+		"a:\n\tb: 1\n":             "indented with a tab",
+		"```yaml\na: 1\n```\n":     "Markdown fence",
+		"a:\u00a01\nb: 2\n":        "no-break space",
+	} {
+		if _, findings := Parse("f", []byte(text)); !strings.Contains(fmt.Sprint(findings), want) {
+			t.Errorf("%q: got %v, want %q", text, findings, want)
+		}
+	}
+}

@@ -112,7 +112,22 @@ func syntaxProblem(source []byte, err error) *problem {
 		}))
 	}
 	line = min(max(line, 1), lineAt(source, len(source)-1))
-	return &problem{line: line, code: CodeSyntax, message: "invalid YAML: " + message}
+	return &problem{line: line, code: CodeSyntax, message: "invalid YAML: " + message + likelyCause(source, line)}
+}
+
+// likelyCause names what is hard to see on a line, or on the one above, and what the parser's words do not tell.
+func likelyCause(source []byte, line int) string {
+	lines := bytes.SplitN(source, []byte("\n"), line+1)
+	at := lines[line-1]
+	switch indent := at[:len(at)-len(bytes.TrimLeft(at, " \t"))]; {
+	case bytes.Contains(indent, []byte("\t")):
+		return " (the line is indented with a tab: use spaces)"
+	case bytes.HasPrefix(at, []byte("```")):
+		return " (remove the Markdown fence)"
+	case bytes.Contains(at, []byte("\u00a0")), bytes.Contains(lines[max(line-2, 0)], []byte("\u00a0")):
+		return " (there is a no-break space on this line or the one above: use a plain space)"
+	}
+	return ""
 }
 
 // kubectlLine returns the line in the error of kubectl's older parser, which names the offending token.

@@ -1,0 +1,61 @@
+package pipeline_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/pipeline"
+	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
+
+// FuzzPatch takes CRD bytes to every output that is quick to make. It must not panic, name a file outside its folder,
+// or write what cannot be read.
+func FuzzPatch(f *testing.F) {
+	for _, spec := range []string{
+		`{type: object, properties: {metadata: {type: object}, next: {}, any: {type: array}}, required: [next]}`,
+		`{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [k], items: {type: object, required: [k], properties: {k: {type: string}}}}`,
+		`{type: object, default: {a: 1}, properties: {a: {type: integer, enum: [1, null], minimum: 1e3}}, x-kubernetes-validations: [{rule: "self.a > 0", fieldPath: .a}]}`,
+		`{type: object, x-kubernetes-embedded-resource: true, additionalProperties: true, oneOf: [{required: [a]}], not: {items: [{}]}}`,
+		`{type: object, properties: {"[*]": {type: string, pattern: "(?i)\\z"}, "": {type: object, additionalProperties: {x-kubernetes-int-or-string: true}}}}`,
+		`{type: object, properties: {a: {type: object, properties: {b: {type: string, description: "` + strings.Repeat("Text. ", 200) + `"}}}}}`,
+	} {
+		f.Add(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: ps.e.com}, spec: {group: e.com, scope: Cluster, ` +
+			`names: {kind: P, plural: ps}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: ` + spec + `}}}}]}}`)
+	}
+	out := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		load := func(text string) (*pipeline.API, diag.List) {
+			crds, findings, err := bundle.Load(t.Context(), bundle.ReadOptions{Stdin: strings.NewReader(text)}, "-")
+			if err != nil || findings.HasErrors() {
+				return nil, findings
+			}
+			api, findings, _ := pipeline.FromCRDs(&config.Config{Docs: "api.md", Bundles: config.Bundles{Minimal: config.Bundle{Budget: 700}}}, crds)
+			return api, findings
+		}
+		api, _ := load(text)
+		if api == nil {
+			return
+		}
+		outputs, err := api.Outputs(t.Context(), out)
+		if err != nil || outputs.Findings.HasErrors() {
+			return
+		}
+		for _, file := range outputs.Files {
+			if name, err := filepath.Rel(out, file.Path); err != nil || !filepath.IsLocal(name) {
+				t.Errorf("would write %s", file.Path)
+			}
+			if strings.HasSuffix(file.Path, ".json") && !json.Valid(file.Data) {
+				t.Errorf("%s is not JSON:\n%s", file.Path, file.Data)
+			}
+			if file.Adopt {
+				if again, findings := load(string(file.Data)); again == nil {
+					t.Errorf("%s cannot be read: %v", file.Path, findings)
+				}
+			}
+		}
+	})
+}
