@@ -90,22 +90,26 @@ func (m *measures) findRepeats(root *place) {
 		}
 	}
 	collect(root)
+	// A patch can make the uses of one Go type differ, and the lesser of them are repeats all the same.
+	shapes, goTypes := map[uint64]bool{}, map[schema.TypeName]*place{}
 	for height := len(byHeight) - 1; height > 0; height-- {
 		uses := byHeight[height]
-		slices.SortStableFunc(uses, func(a, b *place) int {
-			return cmp.Or(falseFirst(a.priority == schema.Low, b.priority == schema.Low), falseFirst(a.inStatus, b.inStatus),
-				falseFirst(!a.inCollection, !b.inCollection), a.depth-b.depth)
-		})
-		seen := map[uint64]bool{}
+		slices.SortStableFunc(uses, byImportance)
 		for _, use := range uses {
-			if shape := m.shape(use.node); seen[shape] {
+			shape, goType := m.shape(use.node), use.node.Origin.Type
+			if first := goTypes[goType]; shapes[shape] || goType.Name != "" && first != nil && byImportance(first, use) < 0 {
 				use.repeat = m.bare(use.node)
 			} else {
-				seen[shape] = true
+				shapes[shape], goTypes[goType] = true, use
 				collect(use)
 			}
 		}
 	}
+}
+
+func byImportance(a, b *place) int {
+	return cmp.Or(falseFirst(a.priority == schema.Low, b.priority == schema.Low), falseFirst(a.inStatus, b.inStatus),
+		falseFirst(!a.inCollection, !b.inCollection), a.depth-b.depth)
 }
 
 func falseFirst(a, b bool) int {
