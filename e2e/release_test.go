@@ -34,7 +34,7 @@ func TestGoInstallFromGit(t *testing.T) {
 	repository, clone, bin := publish(t, "go.mod", "go.sum", "cmd", "internal", "pkg"), t.TempDir(), t.TempDir()
 	_, err := run(t, nil, "git", "clone", "file://"+repository, clone)
 	must(t, err)
-	install := command(t, "go", "install", module+"/cmd/crdpatch")
+	install := command(t, "go", "install", "-buildvcs=true", module+"/cmd/crdpatch")
 	install.Dir, install.Env = clone, append(os.Environ(), "GOBIN="+bin)
 	if out, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

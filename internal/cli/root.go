@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -70,7 +71,7 @@ func Main() int {
 		err = errors.New("interrupted")
 	} else if !out.started {
 		// Cobra refused the command line before any command ran.
-		err = diag.Usagef("%v", err)
+		err = diag.Usagef("%s", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return out.fail(err)
 }

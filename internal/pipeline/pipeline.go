@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -63,7 +64,7 @@ func samePatterns(a, b []string) bool {
 	clean := func(patterns []string) []string {
 		cleaned := make([]string, len(patterns))
 		for i, pattern := range patterns {
-			cleaned[i] = strings.TrimSuffix(pattern, "/")
+			cleaned[i] = path.Clean(pattern)
 		}
 		slices.Sort(cleaned)
 		return slices.Compact(cleaned)

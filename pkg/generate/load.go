@@ -82,16 +82,17 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 	if err != nil {
 		return nil, err
 	}
-	for _, pattern := range opts.Packages {
+	patterns := slices.Clone(opts.Packages)
+	for i, pattern := range patterns {
 		folder := strings.TrimSuffix(pattern, "...")
-		if strings.HasPrefix(folder, ".") {
+		isPath := strings.HasPrefix(folder, ".") || filepath.IsAbs(folder)
+		if !filepath.IsAbs(folder) {
 			folder = filepath.Join(dir, folder)
 		}
-		if !filepath.IsAbs(folder) {
-			continue
-		}
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		if info, err := os.Stat(folder); isPath && (err != nil || !info.IsDir()) {
 			return nil, diag.Usagef("cannot load %s: there is no such folder", pattern)
+		} else if !isPath && err == nil && info.IsDir() {
+			patterns[i] = "./" + pattern // go would take api/v1 for an import path.
 		}
 	}
 	roots, err := loader.LoadRootsWithConfig(&packages.Config{
@@ -100,7 +101,7 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 		BuildFlags: []string{"-compiled=false", "-tags=" + strings.Join(append([]string{generatedTag}, opts.BuildTags...), ",")},
 		// With cgo on, listing would run the C compiler on packages such as net. The user's own setting comes later and wins.
 		Env: append([]string{"CGO_ENABLED=0"}, os.Environ()...),
-	}, opts.Packages...)
+	}, patterns...)
 	if err != nil {
 		return nil, fmt.Errorf("running go list: %w", err)
 	}
@@ -143,10 +144,21 @@ func (p *program) reportListErrors(pkg *goPackage) {
 	for _, err := range pkg.Errors {
 		var at token.Position
 		if match := listPosition.FindStringSubmatch(err.Pos); match != nil {
-			at.Filename = match[1]
+			at.Filename = p.listedFile(match[1])
 			at.Line, _ = strconv.Atoi(match[2])
 			at.Column, _ = strconv.Atoi(match[3])
 		}
 		p.report(diag.Errorf(p.relative(at), "go-compile", "package %s does not load: %s", pkg.ID, err.Msg))
 	}
+}
+
+// listedFile completes a name that `go list` gave from its own working folder, which the loader varies.
+func (p *program) listedFile(name string) string {
+	tail := string(filepath.Separator) + strings.TrimLeft(name, `./\`)
+	for _, pkg := range slices.Concat(p.roots, p.parsed) {
+		if i := slices.IndexFunc(pkg.GoFiles, func(file string) bool { return strings.HasSuffix(file, tail) }); i >= 0 {
+			return pkg.GoFiles[i]
+		}
+	}
+	return name
 }
