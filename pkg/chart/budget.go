@@ -23,24 +23,30 @@ const (
 // Budget returns the largest budget for each CRD, up to most, under which the release fits in its Secret. The CRDs must
 // have no cycles.
 func Budget(ctx context.Context, crds []*schema.CRD, most int) (int, error) {
-	// fits is the highest step that is known to fit, and over the lowest that is known not to.
-	fits, over := 0, steps+1
-	for step := steps; over-fits > 1; {
+	// fits is the highest step that is known to fit, and over the lowest that is known not to. At low and below, either
+	// the release fits or a CRD cannot be made that small.
+	fits, low, over := 0, 0, steps+1
+	for step := steps; over-low > 1; {
 		size, largest, err := releaseSize(ctx, crds, most*step/steps)
-		if _, tooSmall := errors.AsType[*fit.TooLargeError](err); tooSmall && step < steps {
-			break
-		} else if err != nil {
+		_, tooSmall := errors.AsType[*fit.TooLargeError](err)
+		switch {
+		case tooSmall && step < steps:
+			low, step = step, (step+over)/2
+			continue
+		case err != nil:
 			return 0, err
-		}
-		if size <= room {
-			fits = step
-		} else {
+		case size <= room:
+			fits, low = step, step
+		default:
 			over = step
 		}
 		// The size is about proportional to that of the largest CRD.
-		step = min(max(largest*steps/most*room/size, fits+1), over-1)
+		step = min(max(largest*steps/most*room/size, low+1), over-1)
 	}
-	if fits == 0 {
+	switch {
+	case over <= steps/4 && most > steps*steps:
+		return Budget(ctx, crds, most*over/steps) // In finer steps.
+	case fits == 0:
 		return 0, errors.New("the CRDs are too many for Helm's release Secret, even with every object open")
 	}
 	return most * fits / steps, nil

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
+	"testing"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/chart"
@@ -26,4 +28,20 @@ func Example() {
 	// templates/example.com_widgets.yaml
 	// values.schema.json
 	// values.yaml
+}
+
+func TestManySmallCRDsShareTheSecret(t *testing.T) {
+	// Sixty CRDs of 33 KB of text that halves when packed.
+	random, spec := rand.New(rand.NewPCG(1, 2)), schema.New(schema.Props{Type: schema.Object})
+	for i := range 200 {
+		field := schema.New(schema.Props{Type: schema.String})
+		for range 8 {
+			field.Description += fmt.Sprintf("%x", random.Uint64())
+		}
+		spec = spec.WithChild(fmt.Sprint("f", i), field)
+	}
+	budget, err := chart.Budget(t.Context(), slices.Repeat([]*schema.CRD{schematest.Widget(spec)}, 60), 1_280_000)
+	if err != nil || budget < 20_000 || budget > 33_000 {
+		t.Errorf("got the budget %d, %v", budget, err)
+	}
 }
