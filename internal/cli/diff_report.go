@@ -121,11 +121,8 @@ func (v diffView) finding(c compat.Change) diffFinding {
 
 // headline is a change in one line. JSON output has its places and its example in full.
 func headline(c compat.Change) string {
-	line := c.Places[0].Resource() + ": " + c.Message
 	const longest = 700
-	if runes := []rune(line); len(runes) > longest {
-		line = string(runes[:longest]) + "..."
-	}
+	line := diag.Clip(c.Places[0].Resource()+": "+c.Message, longest)
 	if c.Count > 1 {
 		line += " (in " + diag.Plural(c.Count, "place") + ")"
 	}

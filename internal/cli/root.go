@@ -41,7 +41,7 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	// Never touched, so it takes no memory. It spares a short run the collections of a small heap, a fifth of its work.
+	// Never touched, so it takes no memory. It spares a short run the collections of a small heap.
 	ballast := make([]byte, 48<<20)
 	defer runtime.KeepAlive(ballast)
 

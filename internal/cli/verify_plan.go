@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sigs.k8s.io/kustomize/api/konfig"
-
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -69,7 +68,7 @@ func planVerify(ctx context.Context, cfg *config.Config, refs []string) ([]verif
 
 // namesFolder reports whether ref is dir or its kustomization, however it is spelt.
 func namesFolder(ref, dir string) bool {
-	if isKustomizationFile(ref) {
+	if bundle.IsKustomization(ref) {
 		ref = filepath.Dir(ref)
 	}
 	named, err := os.Stat(ref)
@@ -78,10 +77,6 @@ func namesFolder(ref, dir string) bool {
 	}
 	configured, err := os.Stat(dir)
 	return err == nil && os.SameFile(named, configured)
-}
-
-func isKustomizationFile(path string) bool {
-	return slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
 }
 
 // covers reports whether a bundle is meant to have the kind of an example.
@@ -103,7 +98,7 @@ func readExamples(ctx context.Context, cfg *config.Config) ([]*yamldoc.Document,
 			return nil, nil, err
 		}
 		// A folder of samples often has a kustomization that lists them.
-		documents = slices.DeleteFunc(documents, func(d *yamldoc.Document) bool { return isKustomizationFile(d.File) })
+		documents = slices.DeleteFunc(documents, func(d *yamldoc.Document) bool { return bundle.IsKustomization(d.File) })
 		if len(documents) == 0 && !problems.HasErrors() {
 			problems = append(problems, diag.Errorf(at, "no-examples", "%s holds no example", path).
 				WithHint("add a .yaml, .yml or .json file there, or remove the path"))

@@ -67,10 +67,7 @@ var (
 // mentions and references after it has resolved them.
 func inline(text string) string {
 	const longest = 1000
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "..."
-	}
-	text = strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(diag.Printable(text))
+	text = strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(diag.Printable(diag.Clip(text, longest)))
 	var parts, code []string
 	flush := func() {
 		if code != nil {

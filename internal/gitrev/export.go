@@ -9,11 +9,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/konfig"
-
+	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -25,12 +23,12 @@ const symlinkMode, submoduleMode = "120000", "160000"
 // export writes name, and the rest of the tree too if name may refer to it.
 func (c *Copy) export(ctx context.Context, tree, name string) error {
 	// The whole tree is listed and filtered here, so that git never sees the path.
-	listing, err := git(ctx, nil, "ls-tree", "-r", "-z", "--full-tree", tree)
+	listing, err := git(ctx, "ls-tree", "-r", "-z", "--full-tree", tree)
 	if err != nil {
 		return err
 	}
 	folder := name
-	if isKustomization(name) {
+	if bundle.IsKustomization(name) {
 		folder = path.Dir(name)
 	}
 	var wanted, others []entry
@@ -59,17 +57,13 @@ func (c *Copy) export(ctx context.Context, tree, name string) error {
 		if e.leaves(content) && overlap(e.name, name) {
 			return diag.Usagef("%s:%s is a link to %s, outside the repository", c.revision, e.name, content)
 		}
-		reachesOut = reachesOut || e.mode == symlinkMode || isKustomization(e.name) && bytes.Contains(content, []byte(".."))
+		reachesOut = reachesOut || e.mode == symlinkMode || bundle.IsKustomization(e.name) && bytes.Contains(content, []byte(".."))
 		return e.write(root, content)
 	})
 	if err != nil || !reachesOut {
 		return err
 	}
 	return readBlobs(ctx, others, func(e entry, content []byte) error { return e.write(root, content) })
-}
-
-func isKustomization(name string) bool {
-	return slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(name))
 }
 
 // overlap reports whether a file lies at or below a path, or on the way to it.

@@ -90,14 +90,14 @@ func resolve(ctx context.Context, revision string) (tree, prefix string, err err
 	if revision == "" || strings.HasPrefix(revision, "-") || strings.HasPrefix(revision, "^") {
 		return "", "", diag.Usagef("%q is not a revision: write REVISION:PATH, such as main:manifests/full", revision)
 	}
-	out, err := git(ctx, nil, "rev-parse", "--show-prefix")
+	out, err := git(ctx, "rev-parse", "--show-prefix")
 	if _, refused := errors.AsType[*exec.ExitError](err); refused {
 		return "", "", diag.Usagef("cannot read the revision %q: %v", revision, err)
 	} else if err != nil {
 		return "", "", err
 	}
 	prefix = strings.TrimSuffix(string(out), "\n")
-	out, err = git(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
+	out, err = git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
 	if _, refused := errors.AsType[*exec.ExitError](err); refused {
 		return "", "", &diag.UsageError{Findings: diag.List{
 			diag.Errorf(diag.Position{}, "usage", "git knows no revision %q", revision).WithHint("in a shallow clone, fetch it first"),
@@ -106,9 +106,9 @@ func resolve(ctx context.Context, revision string) (tree, prefix string, err err
 	return strings.TrimSpace(string(out)), prefix, err
 }
 
-func git(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
+func git(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout bytes.Buffer
-	err := runGit(ctx, stdin, &stdout, args...)
+	err := runGit(ctx, nil, &stdout, args...)
 	return stdout.Bytes(), err
 }
 

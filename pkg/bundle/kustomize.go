@@ -28,6 +28,11 @@ func isRemote(ref string) bool {
 	return err != nil && remoteRef.MatchString(ref)
 }
 
+// IsKustomization reports whether a file has one of the names under which kustomize looks for a kustomization.
+func IsKustomization(path string) bool {
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
+}
+
 // kustomizationFiles returns ref if it is a kustomization file, or those in it if it is a folder.
 func kustomizationFiles(ref string) []string {
 	var files []string

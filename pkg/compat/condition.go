@@ -5,11 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/parser"
 	apiservercel "k8s.io/apiserver/pkg/cel"
+
+	"github.com/crdpatch/crdpatch/pkg/rules"
 )
 
 // condition is the logical shape of a CEL expression.
@@ -30,12 +31,8 @@ func (d *differ) condition(expression string) *condition {
 
 func parseCondition(expression string) *condition {
 	opaque := &condition{clauses: [][]string{{expression}}, usesOldSelf: strings.Contains(expression, "oldSelf")}
-	p, err := parser.NewParser(parser.EnableOptionalSyntax(true))
-	if err != nil {
-		return opaque
-	}
-	parsed, issues := p.Parse(common.NewTextSource(expression))
-	if len(issues.GetErrors()) > 0 {
+	parsed := rules.Parse(expression)
+	if parsed == nil {
 		return opaque
 	}
 	c := &condition{tree: parsed.Expr()}

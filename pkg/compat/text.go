@@ -95,7 +95,7 @@ func showValue(path string, value any) string {
 		object = maps.Clone(object)
 		delete(object, "apiVersion")
 		delete(object, "kind")
-		return clip(text(object), longest)
+		return diag.Clip(text(object), longest)
 	}
 	written := text(value)
 	if len(written) > longest {
@@ -103,15 +103,8 @@ func showValue(path string, value any) string {
 		case string:
 			return diag.Plural(len([]rune(value)), "character") + " in " + path
 		case []any:
-			return diag.Plural(len(value), "item") + " such as " + clip(text(value[0]), longest) + " in " + path
+			return diag.Plural(len(value), "item") + " such as " + diag.Clip(text(value[0]), longest) + " in " + path
 		}
 	}
-	return path + ": " + clip(written, longest)
-}
-
-func clip(s string, limit int) string {
-	if runes := []rune(s); len(runes) > limit {
-		return string(runes[:limit]) + "..."
-	}
-	return s
+	return path + ": " + diag.Clip(written, longest)
 }

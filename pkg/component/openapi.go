@@ -122,7 +122,7 @@ func mergeKeys(list *schema.Node) []string {
 		keys = []string{list.Hints.MergeKey}
 	}
 	for _, key := range keys {
-		if field := list.Elem.Child(key); field == nil || field.Default != nil || !slices.Contains(list.Elem.Required, key) {
+		if !list.Elem.Demands(key) {
 			return nil
 		}
 	}

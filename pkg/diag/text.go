@@ -87,3 +87,11 @@ func Abridge(text string, limit int) string {
 	}
 	return string(runes)
 }
+
+// Clip returns the first limit characters of text, and "..." if there are more.
+func Clip(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit]) + "..."
+	}
+	return text
+}

@@ -58,18 +58,14 @@ func Explain(crds []*schema.CRD, query, apiVersion string) (Explanation, error) 
 		if n.Child(step) == nil {
 			return Explanation{}, noField(n, append(schema.Path{crd.Kind()}, at...), step)
 		}
-		n, at, required = n.Child(step), append(at, step), mustBeWritten(n, step)
+		n, at, required = n.Child(step), append(at, step), n.Demands(step)
 	}
 
 	e := Explanation{APIVersion: crd.Spec.Group + "/" + crd.Spec.Versions[v].Name, Kind: crd.Kind(), Field: fieldOf(at.String(), n, required, false), Fields: []Field{}}
 	for _, field := range n.Core().Fields {
-		e.Fields = append(e.Fields, fieldOf(field.Name, field.Node, mustBeWritten(n.Core(), field.Name), true))
+		e.Fields = append(e.Fields, fieldOf(field.Name, field.Node, n.Core().Demands(field.Name), true))
 	}
 	return e, nil
-}
-
-func mustBeWritten(object *schema.Node, field string) bool {
-	return slices.Contains(object.Required, field) && object.Child(field).Default == nil
 }
 
 func fieldOf(name string, n *schema.Node, required, brief bool) Field {

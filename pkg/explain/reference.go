@@ -129,7 +129,7 @@ func (r *reference) write(s *section) {
 	}
 	r.WriteString("\n| Field | Type | Description | Constraints |\n|---|---|---|---|\n")
 	for name, n := range s.Node.Children() {
-		r.row(name, n, mustBeWritten(s.Node, name))
+		r.row(name, n, s.Node.Demands(name))
 	}
 }
 

@@ -26,15 +26,15 @@ type Read struct {
 	Whole, Entries bool
 }
 
-// Without macros, all() and has() stay plain calls.
 var celParser = sync.OnceValues(func() (*parser.Parser, error) { return parser.NewParser(parser.EnableOptionalSyntax(true)) })
 
 var parsed sync.Map
 
-// parse returns nil for an expression that does not parse.
-func parse(expression string) ast.Expr {
+// Parse returns the syntax of an expression, which must not be changed, or nil if it does not parse. Macros such as has
+// stay plain calls.
+func Parse(expression string) *ast.AST {
 	if tree, ok := parsed.Load(expression); ok {
-		return tree.(ast.Expr)
+		return tree.(*ast.AST)
 	}
 	p, err := celParser()
 	if err != nil {
@@ -44,8 +44,8 @@ func parse(expression string) ast.Expr {
 	if len(issues.GetErrors()) > 0 {
 		return nil
 	}
-	parsed.Store(expression, tree.Expr())
-	return tree.Expr()
+	parsed.Store(expression, tree)
+	return tree
 }
 
 // Reads returns what a rule on n reads. It errs towards more: a value that goes anywhere it cannot follow is read whole.
@@ -56,10 +56,10 @@ func Reads(n *schema.Node, rule apiextensionsv1.ValidationRule) []Read {
 		if expression == "" {
 			continue
 		}
-		if tree := parse(expression); tree == nil {
+		if tree := Parse(expression); tree == nil {
 			r.whole(self)
 		} else {
-			r.whole(r.eval(tree, scope{"self": self, "oldSelf": self}))
+			r.whole(r.eval(tree.Expr(), scope{"self": self, "oldSelf": self}))
 		}
 	}
 	if rule.FieldPath != "" {

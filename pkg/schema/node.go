@@ -133,6 +133,11 @@ func (n *Node) WithRequired(required bool, names ...string) *Node {
 	})
 }
 
+// Demands reports whether a user must write a declared field. The server adds defaults before it asks for the required.
+func (n *Node) Demands(name string) bool {
+	return slices.Contains(n.Required, name) && n.Child(name) != nil && n.Child(name).Default == nil
+}
+
 func (n *Node) fieldIndex(name string) (int, bool) {
 	return slices.BinarySearchFunc(n.Fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) })
 }

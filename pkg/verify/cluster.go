@@ -57,13 +57,17 @@ func NewCluster(config *rest.Config) (*Cluster, error) {
 // Address returns the server's scheme, host and port.
 func (c *Cluster) Address() string { return c.address }
 
-// eachCRD runs check on every CRD. A request that is denied ends the check of that CRD, and any other obstacle ends all.
+// eachCRD runs check on every CRD whose name can go into a request. A request that is denied ends the check of that CRD,
+// and any other obstacle ends all.
 func (c *Cluster) eachCRD(ctx context.Context, crds []*yamldoc.Document, check func(context.Context, *yamldoc.Document) (diag.List, error)) (diag.List, error) {
 	ctx = logr.NewContext(ctx, logr.Discard()) // client-go would log each failure that it returns.
 	var findings diag.List
 	err := c.greet(ctx)
 	if err == nil {
 		findings, err = inParallel(ctx, len(crds), func(ctx context.Context, i int) (diag.List, error) {
+			if findings := checkName(crds[i]); findings != nil {
+				return findings, nil
+			}
 			findings, err := check(ctx, crds[i])
 			if apierrors.IsForbidden(err) {
 				return append(findings, c.denied(crds[i].Position(), err)), nil

@@ -40,9 +40,6 @@ type ApplyOptions struct {
 func (c *Cluster) DryRun(ctx context.Context, crds []*yamldoc.Document, opts ApplyOptions) (diag.List, error) {
 	opts.FieldManager = cmp.Or(opts.FieldManager, KubectlManager)
 	return c.eachCRD(ctx, crds, func(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
-		if findings := checkName(crd); findings != nil {
-			return findings, nil
-		}
 		apply := func(force bool) (rest.Result, error) {
 			request := c.client.dryApply(crd, opts.FieldManager).SetHeader("Accept", runtime.ContentTypeJSON)
 			if force {

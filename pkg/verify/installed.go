@@ -27,9 +27,6 @@ const (
 func (c *Cluster) Installed(ctx context.Context, crds []*yamldoc.Document) (objects int, _ diag.List, _ error) {
 	var total atomic.Int64
 	findings, err := c.eachCRD(ctx, crds, func(ctx context.Context, crd *yamldoc.Document) (diag.List, error) {
-		if findings := checkName(crd); findings != nil {
-			return findings, nil
-		}
 		decoded, findings := schema.Decode(crd.Value, crd.Position)
 		if decoded == nil {
 			return findings, nil
