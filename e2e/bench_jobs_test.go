@@ -87,7 +87,7 @@ func validateJobs(tb testing.TB, _ *regexp.Regexp) (jobs []job) {
 	tb.Helper()
 	files, err := yamldoc.Files([]string{cmp.Or(*benchResources, absolute(tb, "examples"))})
 	must(tb, err)
-	for _, count := range []int{1, 200, 2000} {
+	for _, count := range []int{1, 200, 2000, 20000} {
 		dir := tb.TempDir()
 		for i := range count {
 			write(tb, fmt.Sprintf("%s/%d.yaml", dir, i), read(tb, files[i%len(files)]))

@@ -17,7 +17,7 @@ func TestProgressShowsOnlyForLongWork(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var terminal strings.Builder
 			ctx, stop := showProgress(t.Context(), &terminal, quietTime)
-			progress.Begin(ctx, "reading files", 3).Step()
+			progress.Begin(ctx, "reading files", 3).Advance(1)
 			time.Sleep(work)
 			if stop(); terminal.String() != want {
 				t.Errorf("after %v: got %q, want %q", work, &terminal, want)

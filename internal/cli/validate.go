@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/validate"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
@@ -35,33 +33,34 @@ metadata and CEL rules. No cluster is needed. Documents of other kinds are skipp
 		if all := slices.Concat(bundles, oldPaths, paths); slices.Contains(all[slices.Index(all, yamldoc.Stdin)+1:], yamldoc.Stdin) {
 			return result{}, diag.Usagef("standard input can be read only once")
 		}
-		var crds []*schema.CRD
-		var documents, old []*yamldoc.Document
-		var inCRDs, inDocuments, inOld diag.List
-		group, ctx := errgroup.WithContext(cmd.Context())
-		group.Go(func() (err error) {
-			crds, inCRDs, err = bundle.Load(ctx, bundle.ReadOptions{Stdin: cmd.InOrStdin()}, bundles...)
-			return err
-		})
-		group.Go(func() (err error) {
-			if documents, inDocuments, err = yamldoc.Read(ctx, paths, cmd.InOrStdin()); err == nil && oldPaths != nil {
-				old, inOld, err = yamldoc.Read(ctx, oldPaths, cmd.InOrStdin())
-			}
-			return err
-		})
-		if err := group.Wait(); err != nil || len(crds) == 0 {
+		ctx := cmd.Context()
+		crds, inCRDs, err := bundle.Load(ctx, bundle.ReadOptions{Stdin: cmd.InOrStdin()}, bundles...)
+		if err != nil || len(crds) == 0 {
+			return result{findings: inCRDs}, err
+		}
+		old, inOld, err := yamldoc.Read(ctx, oldPaths, cmd.InOrStdin())
+		if err != nil {
 			return result{findings: inCRDs}, err
 		}
 
-		tally, findings, err := validate.Documents(cmd.Context(), crds, documents, old)
-		res := result{findings: slices.Concat(inCRDs, inDocuments, inOld, findings), details: map[string]any{"documents": tally}}
-		for _, d := range documents {
-			res.files = append(res.files, d.File)
+		run, res := validate.NewRun(crds, old), result{}
+		inFiles, err := yamldoc.ReadInBatches(ctx, paths, cmd.InOrStdin(), func(documents []*yamldoc.Document) error {
+			for _, d := range documents {
+				res.files = append(res.files, d.File)
+			}
+			findings, err := run.Check(ctx, documents)
+			res.findings = append(res.findings, findings...)
+			return err
+		})
+		if err != nil {
+			return result{findings: inCRDs}, err
 		}
+		tally := run.Tally
+		res.findings, res.details = slices.Concat(inCRDs, inFiles, inOld, res.findings), map[string]any{"documents": tally}
 		line := fmt.Sprintf("%s checked, %s invalid, %s of other kinds skipped", diag.Plural(tally.Checked, "resource"), diag.Number(tally.Invalid), diag.Number(tally.Skipped))
 		switch {
-		case tally.Checked == 0 && !inDocuments.HasErrors():
-			res.findings = append(res.findings, diag.Errorf(diag.Position{}, "nothing-checked", "found no resource of the bundle's kinds in %s", diag.Plural(len(documents), "document")).
+		case tally.Checked == 0 && !inFiles.HasErrors():
+			res.findings = append(res.findings, diag.Errorf(diag.Position{}, "nothing-checked", "found no resource of the bundle's kinds in %s", diag.Plural(tally.Skipped, "document")).
 				WithHint("check the paths and --crds; a folder is searched for .yaml, .yml and .json files"))
 		case oldPaths != nil && tally.Updates == 0:
 			res.findings = append(res.findings, diag.Warningf(diag.Position{}, "no-update", "no old object has the kind, namespace and name of a resource, so all were checked as creates"))
@@ -69,6 +68,6 @@ metadata and CEL rules. No cluster is needed. Documents of other kinds are skipp
 			line += fmt.Sprintf("; %s checked as updates", diag.Number(tally.Updates))
 		}
 		res.summary = []string{line}
-		return res, err
+		return res, nil
 	}, "sarif", "junit")
 }

@@ -24,7 +24,7 @@ func Each(ctx context.Context, doing string, count int, do func(i int) error) er
 				if err := do(i); err != nil {
 					return err
 				}
-				task.Step()
+				task.Advance(1)
 			}
 			return ctx.Err()
 		})

@@ -44,8 +44,8 @@ func Begin(ctx context.Context, doing string, total int) *Task {
 	return task
 }
 
-// Step counts one step as done.
-func (t *Task) Step() { t.done.Add(1) }
+// Advance counts steps as done.
+func (t *Task) Advance(steps int) { t.done.Add(int64(steps)) }
 
 // End takes the task off the board.
 func (t *Task) End() {

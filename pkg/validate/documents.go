@@ -23,65 +23,86 @@ type Tally struct {
 	Skipped int `json:"skipped"`
 }
 
-// batch is the documents of one version of one kind, and the objects that they replace.
-type batch struct {
-	crd       *schema.CRD
-	version   int
-	objects   []Object
+// Run gives the server's verdict on documents, a batch at a time, and keeps none of them.
+type Run struct {
+	Tally
+
+	kinds    kindIndex
+	stored   map[identity]Object
+	served   map[servedKey]*served
+	compiled compiledRules
+}
+
+type servedKey struct {
+	crd     *schema.CRD
+	version int
+}
+
+// served is one version of one kind, with a validator for as much of it as the documents have used so far.
+type served struct {
+	servedKey
+	used      usage
 	validator func() (*Validator, error)
 }
 
 type job struct {
-	*batch
+	*served
 	document *yamldoc.Document
 	old      Object
 }
 
-// Documents gives the server's verdict on each document that is of one of the CRDs' kinds: as an update if old holds an
-// object with its kind, namespace and name, and else as a create.
-func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldoc.Document) (Tally, diag.List, error) {
-	var tally Tally
-	var findings diag.List
-	kinds, batches := newKindIndex(crds), map[[2]any]*batch{}
-	stored := map[identity]Object{}
+// NewRun returns a Run that checks a document as an update if old holds an object with its kind, namespace and name, and
+// else as a create.
+func NewRun(crds []*schema.CRD, old []*yamldoc.Document) *Run {
+	r := &Run{kinds: newKindIndex(crds), stored: map[identity]Object{}, served: map[servedKey]*served{}}
 	for _, d := range old {
-		if crd := kinds.crdOf(d); crd != nil && d.Text("metadata", "name") != "" {
-			stored[identify(crd, d)] = d.Value.(Object)
+		if crd := r.kinds.crdOf(d); crd != nil && d.Text("metadata", "name") != "" {
+			r.stored[identify(crd, d)] = d.Value.(Object)
 		}
 	}
+	return r
+}
 
+// Check checks each document that is of one of the CRDs' kinds. It works in parallel, and is not for concurrent use.
+func (r *Run) Check(ctx context.Context, documents []*yamldoc.Document) (diag.List, error) {
+	var findings diag.List
 	var jobs []job
-	var compiled compiledRules
+	outgrown := map[*served]bool{}
 	for _, d := range documents {
-		crd, version, mistake := kinds.resolve(d)
+		crd, version, mistake := r.kinds.resolve(d)
 		if mistake != nil {
 			findings = append(findings, *mistake)
-			tally.Checked++
-			tally.Invalid++
+			r.Checked++
+			r.Invalid++
 			continue
 		} else if crd == nil {
-			tally.Skipped++
+			r.Skipped++
 			continue
 		}
-		b := batches[[2]any{crd, version}]
-		if b == nil {
-			b = &batch{crd: crd, version: version}
-			b.validator = sync.OnceValues(func() (*Validator, error) {
-				return NewValidator(crd, version, Options{Only: b.objects, compiled: &compiled})
-			})
-			batches[[2]any{crd, version}] = b
+		key := servedKey{crd, version}
+		if r.served[key] == nil {
+			r.served[key] = &served{servedKey: key}
 		}
-		j := job{b, d, maps.Clone(stored[identify(crd, d)])}
-		b.objects = append(b.objects, d.Value.(Object))
+		j := job{r.served[key], d, maps.Clone(r.stored[identify(crd, d)])}
+		if j.used.add(crd.Roots[version], d.Value) {
+			outgrown[j.served] = true
+		}
 		if j.old != nil {
-			// As the server converts without a webhook.
-			j.old["apiVersion"], b.objects = d.Text("apiVersion"), append(b.objects, j.old)
-			tally.Updates++
+			j.old["apiVersion"] = d.Text("apiVersion") // As the server converts without a webhook.
+			if j.used.add(crd.Roots[version], j.old) {
+				outgrown[j.served] = true
+			}
+			r.Updates++
 		}
 		jobs = append(jobs, j)
 	}
 
-	toBuild, verdicts := slices.Collect(maps.Values(batches)), make([]diag.List, len(jobs))
+	toBuild, verdicts := slices.Collect(maps.Keys(outgrown)), make([]diag.List, len(jobs))
+	for _, s := range toBuild {
+		s.validator = sync.OnceValues(func() (*Validator, error) {
+			return newValidator(s.crd, s.version, narrow(s.crd.Roots[s.version], &s.used, nil), false, &r.compiled)
+		})
+	}
 	err := parallel.Each(ctx, "checking resources", len(toBuild)+len(jobs), func(i int) error {
 		if i < len(toBuild) {
 			_, _ = toBuild[i].validator() // All are built side by side. The check reports a failure.
@@ -91,11 +112,11 @@ func Documents(ctx context.Context, crds []*schema.CRD, documents, old []*yamldo
 		return nil
 	})
 	for _, verdict := range verdicts {
-		if tally.Checked++; verdict.HasErrors() {
-			tally.Invalid++
+		if r.Checked++; verdict.HasErrors() {
+			r.Invalid++
 		}
 	}
-	return tally, append(findings, slices.Concat(verdicts...)...), err
+	return append(findings, slices.Concat(verdicts...)...), err
 }
 
 func (j job) check(ctx context.Context) diag.List {

@@ -9,7 +9,7 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
-func ExampleDocuments() {
+func ExampleRun_Check() {
 	ctx := context.Background()
 	crds, _, _ := bundle.Load(ctx, bundle.ReadOptions{}, "../crdtest/testdata/pets.yaml")
 	documents, _ := yamldoc.Parse("rex.yaml", []byte(`apiVersion: example.com/v1
@@ -17,7 +17,7 @@ kind: Pet
 metadata: {name: rex}
 spec: {nmae: Rex}
 `))
-	_, findings, _ := validate.Documents(ctx, crds, documents, nil)
+	findings, _ := validate.NewRun(crds, nil).Check(ctx, documents)
 	fmt.Println(findings[0])
 	// Output: rex.yaml:4:8: error: unknown field spec.nmae: did you mean "name"? [unknown-field]
 }

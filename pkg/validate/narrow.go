@@ -25,24 +25,26 @@ func (u *usage) child(step string) *usage {
 	return u.below[step]
 }
 
-func (u *usage) add(n *schema.Node, value any) {
-	u.present = true
+// add reports whether value has a field that no earlier one had.
+func (u *usage) add(n *schema.Node, value any) (grew bool) {
+	grew, u.present = !u.present, true
 	switch value := value.(type) {
 	case map[string]any:
 		for key, item := range value {
 			if child := n.Child(key); child != nil && key != schema.Each {
-				u.child(key).add(child, item)
+				grew = u.child(key).add(child, item) || grew
 			} else if n.Elem != nil {
-				u.child(schema.Each).add(n.Elem, item)
+				grew = u.child(schema.Each).add(n.Elem, item) || grew
 			}
 		}
 	case []any:
 		for _, item := range value {
 			if n.Elem != nil {
-				u.child(schema.Each).add(n.Elem, item)
+				grew = u.child(schema.Each).add(n.Elem, item) || grew
 			}
 		}
 	}
+	return grew
 }
 
 // narrowTo returns the schema without the fields that no object has, no default adds and no rule reads. The server

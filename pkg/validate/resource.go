@@ -42,8 +42,6 @@ type Options struct {
 	Only []Object
 	// WithStatus checks status as if it were written with the rest, also where it is a subresource.
 	WithStatus bool
-
-	compiled *compiledRules
 }
 
 // Validator gives the API server's verdict on resources of one version of a kind. It is safe for concurrent use.
@@ -67,6 +65,11 @@ func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error
 	if opts.Only != nil {
 		root = narrowTo(root, opts.Only)
 	}
+	return newValidator(crd, version, root, opts.WithStatus, &compiledRules{})
+}
+
+// newValidator takes root in place of the version's schema.
+func newValidator(crd *schema.CRD, version int, root *schema.Node, withStatus bool, compiled *compiledRules) (*Validator, error) {
 	withoutRules := schema.NewRewriter(rules.None).Rewrite
 	structural, err := structuralOf(withoutRules(root))
 	var subresources apiextensions.CustomResourceSubresources
@@ -76,7 +79,7 @@ func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error
 	if err != nil {
 		return nil, fmt.Errorf("the server could not serve %s: %w", crd.Kind(), err)
 	}
-	if opts.WithStatus {
+	if withStatus {
 		subresources.Status = nil
 	}
 	newStrategy := func(values apiservervalidation.SchemaValidator, structural *structuralschema.Structural) strategy {
@@ -89,7 +92,7 @@ func NewValidator(crd *schema.CRD, version int, opts Options) (*Validator, error
 	keyed, _ := structuralOf(waysTo(withoutRules(root), func(n *schema.Node) bool { return n.XEmbeddedResource || n.ListType() != "atomic" }))
 	return &Validator{
 		structural: structural, defaulted: defaulted, keyed: keyed,
-		quick: newStrategy(newQuickCheck(root, withoutRules, cmp.Or(opts.compiled, &compiledRules{})), keyed),
+		quick: newStrategy(newQuickCheck(root, withoutRules, compiled), keyed),
 		whole: sync.OnceValue(func() strategy {
 			// Neither fails on a schema that is structural without its rules.
 			withRules, _ := structuralOf(root)

@@ -109,7 +109,8 @@ func TestTheQuickCheckAcceptsOnlyWhatTheServerDoes(t *testing.T) {
 	for seed := range 400 {
 		random := schematest.NewRandom(seed)
 		spec := random.Object(3)
-		validator, err := NewValidator(schematest.Widget(spec), 0, Options{compiled: &compiled})
+		crd := schematest.Widget(spec)
+		validator, err := newValidator(crd, 0, crd.Roots[0], false, &compiled)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -80,7 +80,7 @@ func inParallel(ctx context.Context, count int, job func(ctx context.Context, i 
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i := range count {
 		group.Go(func() (err error) {
-			defer task.Step()
+			defer task.Advance(1)
 			findings[i], err = job(ctx, i)
 			return err
 		})

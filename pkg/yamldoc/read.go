@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/crdpatch/crdpatch/internal/parallel"
+	"github.com/crdpatch/crdpatch/internal/progress"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -35,11 +36,42 @@ func ReadSchemas(ctx context.Context, paths []string, stdin io.Reader) ([]*Docum
 	return read(ctx, paths, stdin, newBlocks())
 }
 
+// batchFiles keeps the processors busy, and the documents in memory to a few megabytes.
+const batchFiles = 256
+
+// ReadInBatches is [Read] in memory that does not grow with the number of files. It gives use the documents of some
+// whole files at a time, in order.
+func ReadInBatches(ctx context.Context, paths []string, stdin io.Reader, use func([]*Document) error) (diag.List, error) {
+	files, err := Files(paths)
+	if err != nil {
+		return nil, err
+	}
+	task := progress.Begin(ctx, "going through files", len(files))
+	defer task.End()
+	var findings diag.List
+	for batch := range slices.Chunk(files, batchFiles) {
+		documents, problems, err := readFiles(ctx, batch, stdin, nil)
+		if err == nil {
+			err = use(documents)
+		}
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, problems...)
+		task.Advance(len(batch))
+	}
+	return findings, nil
+}
+
 func read(ctx context.Context, paths []string, stdin io.Reader, shared *blocks) ([]*Document, diag.List, error) {
 	files, err := Files(paths)
 	if err != nil {
 		return nil, nil, err
 	}
+	return readFiles(ctx, files, stdin, shared)
+}
+
+func readFiles(ctx context.Context, files []string, stdin io.Reader, shared *blocks) ([]*Document, diag.List, error) {
 	documents, findings := make([][]*Document, len(files)), make([]diag.List, len(files))
 	done := make(chan error, 1)
 	// In the background, since nothing interrupts a read from a terminal or a pipe.

@@ -3,6 +3,7 @@ package yamldoc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -64,5 +65,32 @@ func TestCancelStopsWaitingForStdin(t *testing.T) {
 	}()
 	if _, _, err := Read(ctx, []string{Stdin}, stdin); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestReadInBatchesGivesWhatReadDoes(t *testing.T) {
+	dir, files := t.TempDir(), fstest.MapFS{}
+	for i := range 2*batchFiles + 1 {
+		files[fmt.Sprint(i, ".yaml")] = &fstest.MapFile{Data: fmt.Appendf(nil, "a: %d\n---\nb: [\n", i)}
+	}
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	want, wantFindings, err := Read(t.Context(), []string{dir}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []*Document
+	var sizes []int
+	findings, err := ReadInBatches(t.Context(), []string{dir}, nil, func(documents []*Document) error {
+		got, sizes = append(got, documents...), append(sizes, len(documents))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(Document{}, place{})) + cmp.Diff(wantFindings, findings) +
+		cmp.Diff([]int{batchFiles, batchFiles, 1}, sizes); diff != "" {
+		t.Error(diff)
 	}
 }
