@@ -2,7 +2,7 @@ GO ?= go
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/crdpatch
 API := pkg/apis/workflow/v1alpha1
 
-GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT_VERSION := 2.16.0
 GOLANGCI_LINT_DIR := $(CACHE)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT := $(GOLANGCI_LINT_DIR)/bin/golangci-lint
 
@@ -64,10 +64,6 @@ dist: build
 	bin/crdpatch generate --out - --bundle minimal > "$(DIST)/crds-minimal.yaml"
 	$(GO) run ./hack/dist "$(DIST)" "$(VERSION)" $(PLATFORMS)
 
-# conda-forge's binary saves a build of several minutes.
+# From source, since the linter reads no Go that is newer than the one it was built with.
 $(GOLANGCI_LINT):
-ifneq ($(shell command -v micromamba),)
-	micromamba create --yes --quiet --prefix "$(GOLANGCI_LINT_DIR)" --channel conda-forge --no-deps golangci-lint=$(GOLANGCI_LINT_VERSION)
-else
 	GOBIN="$(GOLANGCI_LINT_DIR)/bin" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
-endif

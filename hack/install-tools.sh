@@ -7,7 +7,7 @@ set -eu
 packages="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kustomize=5.8.1 kubernetes-helm=4.2.0 nodejs=26.10.0"
 # conda-forge lacks these, so they come from their makers.
 go_programs="github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0 sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0"
-language_server=yaml-language-server@1.25.0
+language_server=yaml-language-server@2.0.0
 
 # Named after the versions, so that a change of one installs afresh.
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/crdpatch/tools-$(echo "$packages $go_programs $language_server" | cksum | cut -d ' ' -f 1)"

@@ -22,7 +22,7 @@ var diffThresholds = map[string]compat.Level{
 }
 
 func diffCommand(r *reporter) *cobra.Command {
-	var failOn, configFile string
+	var failOn string
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
@@ -38,7 +38,6 @@ such as a changed default, needs review. Waivers in ` + config.FileName + ` acce
 	}
 	cmd.Flags().StringVar(&failOn, "fail-on", "review", "the mildest change that fails the run: breaking, review, safe or none")
 	cmd.Flags().BoolVar(&all, "all", false, "list safe and waived changes too")
-	cmd.Flags().StringVar(&configFile, "config", "", "the file with the waivers (default "+config.FileName+", if there is one)")
 	return r.reports(cmd, func(cmd *cobra.Command, refs []string) (result, error) {
 		threshold, known := diffThresholds[failOn]
 		if !known {
@@ -46,10 +45,6 @@ such as a changed default, needs review. Waivers in ` + config.FileName + ` acce
 		}
 		if refs[0] == yamldoc.Stdin && refs[1] == yamldoc.Stdin {
 			return result{}, diag.Usagef("standard input can be read only once")
-		}
-		waivers, err := loadWaivers(configFile)
-		if err != nil {
-			return result{}, err
 		}
 
 		var sides [2]*compat.Bundle
@@ -68,25 +63,16 @@ such as a changed default, needs review. Waivers in ` + config.FileName + ` acce
 		}
 		view := diffView{threshold: threshold, all: all, problems: slices.Concat(findings[:]...)}
 		// A CRD that could not be read would pass for one that is gone.
+		view.problems = r.waivers.Filter(view.problems)
 		if !view.problems.HasErrors() {
-			if view.report, err = compat.Compare(cmd.Context(), sides[0], sides[1], waivers); err != nil {
+			report, err := compat.Compare(cmd.Context(), sides[0], sides[1], r.config.Waivers)
+			if err != nil {
 				return result{}, err
 			}
+			view.report = report
 		}
 		return view.result(r.format), nil
 	}, "sarif", "markdown")
-}
-
-func loadWaivers(file string) ([]compat.Waiver, error) {
-	load := config.LoadDefault
-	if file != "" {
-		load = func() (*config.Config, error) { return config.Load(file) }
-	}
-	cfg, err := load()
-	if err != nil {
-		return nil, err
-	}
-	return cfg.CheckedWaivers()
 }
 
 // loadDiffSide reads a bundle, which may be at a git revision.

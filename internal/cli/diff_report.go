@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crdpatch/crdpatch/internal/format"
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/compat"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -100,8 +101,9 @@ func (v diffView) result(output string) result {
 
 func (v diffView) finding(c compat.Change) diffFinding {
 	label := map[compat.Level]string{compat.Breaking: "breaking", compat.Review: "needs review", compat.Safe: "safe"}[c.Level]
-	f := diffFinding{Level: &c.Level, Count: c.Count, Places: c.Places, Example: c.Example}
-	f.Finding = diag.Notef(c.Position, string(c.Rule), "%s: %s", label, headline(c)).WithPath(c.Places[0].Path)
+	f := diffFinding{Level: &c.Level, Count: c.Count, Places: c.Places, Example: c.Example,
+		Finding: diag.Notef(c.Position, string(c.Rule), "%s: %s", label, headline(c)).WithPath(c.Places[0].Path).
+			About(diag.Resource{Group: c.Places[0].Group, Kind: c.Places[0].Kind, Version: c.Places[0].Version})}
 	hints := otherPlaces(c)
 	switch {
 	case c.Waiver != nil:
@@ -113,7 +115,9 @@ func (v diffView) finding(c compat.Change) diffFinding {
 		f.Severity = diag.Warning
 	}
 	if f.Severity != diag.Note {
-		hints = append(hints, "if this is intended, add under waivers: "+waiverFor(c))
+		for _, w := range v.report.WaiversFor(c) {
+			hints = append(hints, w.Hint())
+		}
 	}
 	f.Hint = strings.Join(hints, "\n")
 	return f
@@ -146,21 +150,11 @@ func otherPlaces(c compat.Change) []string {
 	return []string{line}
 }
 
-// waiverFor returns the YAML of a waiver that covers the listed places of a change.
-func waiverFor(c compat.Change) string {
-	w := compat.WaiverFor(c)
-	entries := []string{"rule: " + string(w.Rule)}
-	for _, selector := range [][2]string{{"kind", w.Kind}, {"version", w.Version}, {"path", w.Path}} {
-		if selector[1] != "" {
-			entries = append(entries, fmt.Sprintf("%s: %q", selector[0], selector[1]))
-		}
-	}
-	return "{" + strings.Join(entries, ", ") + `, reason: ""}`
-}
-
 // nearMiss tells where the rule of an unused waiver does apply.
-func (v diffView) nearMiss(w compat.Waiver) string {
-	if i := slices.IndexFunc(v.report.Changes, func(c compat.Change) bool { return c.Rule == w.Rule && c.Waiver == nil && c.Level != compat.Safe }); i >= 0 {
+func (v diffView) nearMiss(w waiver.Waiver) string {
+	if i := slices.IndexFunc(v.report.Changes, func(c compat.Change) bool {
+		return string(c.Rule) == w.Rule && c.Waiver == nil && c.Level != compat.Safe
+	}); i >= 0 {
 		return "remove it, or correct it: that rule applies to " + v.report.Changes[i].Places[0].String()
 	}
 	return "remove it if the change has been released"

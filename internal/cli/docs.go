@@ -29,7 +29,7 @@ With docs: FILE in the configuration, generate and patch keep that file up to da
 		if err := r.checkStream(out, check); err != nil {
 			return result{}, err
 		}
-		crds, findings, err := describedAPI(cmd, append(bundles, refs...))
+		crds, findings, err := r.describedAPI(cmd, append(bundles, refs...))
 		if crds == nil {
 			return result{findings: findings}, err
 		}
@@ -37,8 +37,8 @@ With docs: FILE in the configuration, generate and patch keep that file up to da
 		if out == "-" {
 			return result{escaped: string(reference)}, nil
 		}
-		outputs := pipeline.Outputs{Summary: []string{out + ": " + diag.Plural(len(crds), "kind")}}
-		outputs.Files = []output.File{{Path: out, Data: reference}}
+		outputs := pipeline.Outputs{Summary: []string{out + ": " + diag.Plural(len(crds), "kind")},
+			Files: []output.File{{Path: out, Data: reference}}}
 		if err := outputs.Protect(); err != nil {
 			return result{}, err
 		}

@@ -50,12 +50,12 @@ func (r *reporter) emit(ctx context.Context, api *pipeline.API, d destination, f
 	if err != nil {
 		return result{}, err
 	}
-	return r.finish(ctx, outputs, d.check, findings)
+	return r.finish(ctx, outputs, d.check, r.unwaived(append(findings, outputs.Findings...), api.Scope(outputs)))
 }
 
 // finish writes the outputs, or only compares them with the disk.
 func (r *reporter) finish(ctx context.Context, outputs pipeline.Outputs, check bool, findings diag.List) (result, error) {
-	res := result{findings: append(findings, outputs.Findings...)}
+	res := result{findings: findings}
 	if r.fails(res.findings) {
 		return res, nil
 	}

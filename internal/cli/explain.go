@@ -21,7 +21,7 @@ func explainCommand(r *reporter) *cobra.Command {
 	cmd.Flags().StringArrayVar(&bundles, "crds", nil, "the CRDs: a file, a folder or a kustomization (repeatable)")
 	cmd.Flags().StringVar(&apiVersion, "api-version", "", "the version to describe (default: the one that kubectl prefers)")
 	return r.reports(cmd, func(cmd *cobra.Command, args []string) (result, error) {
-		crds, findings, err := describedAPI(cmd, bundles)
+		crds, findings, err := r.describedAPI(cmd, bundles)
 		if crds == nil {
 			return result{findings: findings}, err
 		}

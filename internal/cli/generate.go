@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/pipeline"
 )
 
@@ -27,10 +26,7 @@ Without PACKAGE, the packages are those in crdpatch.yaml.`,
 		if err := r.checkDestination(to); err != nil {
 			return result{}, err
 		}
-		cfg, err := config.LoadDefault()
-		if err != nil {
-			return result{}, err
-		}
+		cfg := r.config
 		cfg.BuildTags = append(cfg.BuildTags, tags...)
 		api, findings, err := pipeline.FromGo(cmd.Context(), cfg, packages)
 		if api == nil {

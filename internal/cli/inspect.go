@@ -26,7 +26,7 @@ Without BUNDLE it works from the packages in crdpatch.yaml, and can name Go type
 		Args: cobra.MaximumNArgs(1),
 	}
 	return r.reports(cmd, func(cmd *cobra.Command, refs []string) (result, error) {
-		accounts, findings, err := inspectAll(cmd, refs)
+		accounts, findings, err := r.inspectAll(cmd, refs)
 		res := result{findings: findings, details: map[string]any{"crds": append([]inspect.CRD{}, accounts...)}}
 		style := inspect.Style{Blocks: isTerminal(os.Stdout), Colour: usesColour(os.Stdout)}
 		var texts []string
@@ -38,16 +38,13 @@ Without BUNDLE it works from the packages in crdpatch.yaml, and can name Go type
 	})
 }
 
-func inspectAll(cmd *cobra.Command, refs []string) ([]inspect.CRD, diag.List, error) {
+func (r *reporter) inspectAll(cmd *cobra.Command, refs []string) ([]inspect.CRD, diag.List, error) {
 	compiler, err := rules.NewCompiler("")
 	if err != nil {
 		return nil, nil, err
 	}
 	if len(refs) == 0 {
-		cfg, err := config.LoadDefault()
-		if err != nil {
-			return nil, nil, err
-		}
+		cfg := r.config
 		if len(cfg.Packages) > 0 {
 			return inspectGo(cmd.Context(), cfg, compiler)
 		}

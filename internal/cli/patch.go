@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/pipeline"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -17,7 +16,6 @@ import (
 
 func patchCommand(r *reporter) *cobra.Command {
 	var to destination
-	var configFile string
 	cmd := &cobra.Command{
 		Use:   "patch FILE|DIR|-... --out DIR",
 		Short: "Repair and fit CRDs that someone else generated",
@@ -29,25 +27,19 @@ An input is a YAML or JSON file, a folder, a kustomization, or - for standard in
 		Args: cobra.MinimumNArgs(1),
 	}
 	to.addFlags(cmd, "")
-	cmd.Flags().StringVar(&configFile, "config", "", "configuration file (crdpatch.yaml is not read unless named)")
+	cmd.Flags().StringVar(&r.configFile, "config", "", "configuration file (crdpatch.yaml is not read unless named)")
 	return r.reports(cmd, func(cmd *cobra.Command, refs []string) (res result, err error) {
 		if to.out == "" {
 			return res, diag.Usagef("patch needs --out DIR, or --out - for standard output")
 		} else if err := r.checkDestination(to); err != nil {
 			return res, err
 		}
-		cfg := &config.Config{}
-		if configFile != "" {
-			if cfg, err = config.Load(configFile); err != nil {
-				return res, err
-			}
-		}
 		var inputs inputFiles
 		crds, findings, err := bundle.Load(cmd.Context(), bundle.ReadOptions{Stdin: cmd.InOrStdin(), OnRead: inputs.add}, refs...)
 		if err != nil || findings.HasErrors() {
 			return result{findings: findings}, err
 		}
-		api, more, err := pipeline.FromCRDs(cfg, crds)
+		api, more, err := pipeline.FromCRDs(r.config, crds)
 		if err != nil {
 			return res, err
 		}

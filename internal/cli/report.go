@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/format"
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -27,6 +29,8 @@ type result struct {
 	files []string
 	// details joins the findings in JSON output.
 	details map[string]any
+	// scope is what the run could have found. It is empty for a run that did not get far enough to tell.
+	scope waiver.Scope
 	// incomplete says that the findings tell of a failure of the environment.
 	incomplete bool
 }
@@ -38,6 +42,10 @@ type reporter struct {
 	strict         bool
 	started        bool
 	status         int
+	configFile     string
+	// config is that of the running command, and waivers are its waivers.
+	config  *config.Config
+	waivers *waiver.Set
 }
 
 // reports makes cmd run job and print its result, and gives it the flags for that.
@@ -46,10 +54,16 @@ func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args
 	cmd.Flags().StringVarP(&r.format, "output", "o", "text", "format: "+strings.Join(formats, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
+	if cmd.Flag("config") == nil {
+		cmd.Flags().StringVar(&r.configFile, "config", "", "the configuration file (default "+config.FileName+", if there is one)")
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.started = true
 		if !slices.Contains(formats, r.format) {
 			return diag.Usagef("--output is one of %s, not %q", strings.Join(formats, ", "), r.format)
+		}
+		if err := r.loadConfig(cmd); err != nil {
+			return err
 		}
 		stopProgress := func() {}
 		if isTerminal(os.Stderr) {
@@ -58,9 +72,11 @@ func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args
 			cmd.SetContext(ctx)
 		}
 		res, err := job(cmd, args)
-		if stopProgress(); err != nil {
+		stopProgress()
+		if err != nil {
 			return err
 		}
+		res.findings = waiver.Offer(r.unwaived(res.findings, res.scope))
 		if res.incomplete {
 			r.status = exitFailure
 		} else if r.fails(res.findings) {
@@ -71,7 +87,31 @@ func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args
 	return cmd
 }
 
+func (r *reporter) loadConfig(cmd *cobra.Command) (err error) {
+	switch {
+	case r.configFile != "":
+		r.config, err = config.Load(r.configFile)
+	case cmd.Flag("config").Changed:
+		err = diag.Usagef("--config is empty")
+	case cmd.Name() == "patch":
+		r.config = &config.Config{} // crdpatch.yaml is about the project's own API.
+	default:
+		r.config, err = config.LoadDefault()
+	}
+	if err == nil {
+		r.waivers = waiver.NewSet(r.config.Waivers)
+	}
+	return err
+}
+
+// unwaived returns the findings that no waiver accepts, and a warning for each waiver in scope that accepts none.
+func (r *reporter) unwaived(findings diag.List, scope waiver.Scope) diag.List {
+	findings = r.waivers.Filter(findings)
+	return append(findings, r.waivers.Unused(scope)...)
+}
+
 func (r *reporter) fails(findings diag.List) bool {
+	findings = r.waivers.Filter(findings)
 	return findings.HasErrors() || r.strict && findings.Count(diag.Warning) > 0
 }
 

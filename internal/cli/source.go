@@ -15,15 +15,12 @@ import (
 const sourceHelp = "Unless CRDs are named, it works from the packages in crdpatch.yaml or, without those, from manifests/full."
 
 // describedAPI returns the CRDs as sourceHelp says, or else the errors that left none.
-func describedAPI(cmd *cobra.Command, refs []string) ([]*schema.CRD, diag.List, error) {
+func (r *reporter) describedAPI(cmd *cobra.Command, refs []string) ([]*schema.CRD, diag.List, error) {
 	if len(refs) == 0 {
-		cfg, err := config.LoadDefault()
-		if err != nil {
-			return nil, nil, err
-		}
+		cfg := r.config
 		if len(cfg.Packages) > 0 {
 			api, findings, err := pipeline.FromGo(cmd.Context(), cfg, nil)
-			if api == nil || findings.HasErrors() {
+			if api == nil || r.waivers.Filter(findings).HasErrors() {
 				return nil, findings, err
 			}
 			return api.CRDs, nil, nil

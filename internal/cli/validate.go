@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/validate"
@@ -44,6 +45,7 @@ metadata and CEL rules. No cluster is needed. Documents of other kinds are skipp
 		}
 
 		run, res := validate.NewRun(crds, old), result{}
+		run.Waivers = r.waivers
 		inFiles, err := yamldoc.ReadInBatches(ctx, paths, cmd.InOrStdin(), func(documents []*yamldoc.Document) error {
 			for _, d := range documents {
 				res.files = append(res.files, d.File)
@@ -68,6 +70,7 @@ metadata and CEL rules. No cluster is needed. Documents of other kinds are skipp
 			line += fmt.Sprintf("; %s checked as updates", diag.Number(tally.Updates))
 		}
 		res.summary = []string{line}
+		res.scope = waiver.Scope{Commands: []string{"validate"}, Resources: run.Resources()}
 		return res, nil
 	}, "sarif", "junit")
 }

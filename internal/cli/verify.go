@@ -7,12 +7,12 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify"
@@ -52,10 +52,7 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 		if err != nil {
 			return result{}, err
 		}
-		cfg, err := config.LoadDefault()
-		if err != nil {
-			return result{}, err
-		}
+		cfg := out.config
 		if cluster != nil {
 			cfg.Examples = nil // A CRD is never served from a dry run.
 		}
@@ -82,8 +79,14 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 		}
 		err = group.Wait()
 		total := result{findings: findings}
-		for _, r := range results {
-			total.findings, total.summary = append(total.findings, r.findings...), append(total.summary, r.summary...)
+		for i, r := range results {
+			findings := out.waivers.Filter(r.findings)
+			total.findings = append(total.findings, findings...)
+			total.summary = append(total.summary, jobs[i].ref+": "+verdict(findings, r.summary))
+		}
+		total.scope.Commands = []string{remote.mode(cluster)}
+		if len(refs) > 0 && cluster == nil {
+			total.scope.Commands = nil // The examples may not have been read.
 		}
 		total.incomplete = verify.Incomplete(total.findings)
 		return total, err
@@ -131,11 +134,14 @@ func (j verifyJob) conclude(crds []*yamldoc.Document, findings diag.List, passed
 		}
 		findings = append(findings, oversized...)
 	}
-	summary := passed
+	return result{findings: findings, summary: []string{passed}}, nil
+}
+
+func verdict(findings diag.List, passed []string) string {
 	if verify.Incomplete(findings) {
-		summary = "not fully checked"
+		return "not fully checked"
 	} else if findings.HasErrors() {
-		summary = "failed: " + diag.Plural(findings.Sorted().Count(diag.Error), "error")
+		return "failed: " + diag.Plural(findings.Sorted().Count(diag.Error), "error")
 	}
-	return result{findings: findings, summary: []string{j.ref + ": " + summary}}, nil
+	return strings.Join(passed, "")
 }

@@ -80,3 +80,14 @@ func (j verifyJob) runOnCluster(ctx context.Context, stdin io.Reader, cluster *v
 	}
 	return j.conclude(crds, append(findings, verdicts...), passed)
 }
+
+// mode names the way in which verify runs, as the list of codes does.
+func (f *clusterFlags) mode(cluster *verify.Cluster) string {
+	switch {
+	case cluster == nil:
+		return "verify"
+	case f.installed:
+		return "verify --installed"
+	}
+	return "verify --kubeconfig"
+}

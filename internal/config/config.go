@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"github.com/crdpatch/crdpatch/pkg/compat"
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
@@ -39,6 +39,8 @@ type Config struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// Header is text, such as a licence, for a comment at the top of every CRD file.
 	Header string `json:"header,omitempty"`
+	// OmitToolVersion leaves out the annotation controller-gen.kubebuilder.io/version.
+	OmitToolVersion bool `json:"omitToolVersion,omitempty"`
 	// MaxDescriptionLength cuts every description to this many characters.
 	MaxDescriptionLength *int `json:"maxDescriptionLength,omitempty"`
 	// ItemDescriptions keeps, in the CRDs, the description of the elements of a list or map that has its own.
@@ -53,8 +55,8 @@ type Config struct {
 
 	Bundles Bundles          `json:"bundles,omitzero"`
 	Patches []crdpatch.Patch `json:"patches,omitempty"`
-	// Waivers accept changes that diff would report.
-	Waivers []compat.Waiver `json:"waivers,omitempty"`
+	// Waivers accept findings, in every command.
+	Waivers []waiver.Waiver `json:"waivers,omitempty"`
 
 	document *yamldoc.Document
 }

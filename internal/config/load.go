@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 
@@ -48,7 +49,10 @@ func Load(path string) (*Config, error) {
 		if err := json.Unmarshal(valid, c); err != nil {
 			return nil, err
 		}
-		findings = append(append(findings, shape.findings...), c.checkValues()...)
+		findings = slices.Concat(findings, shape.findings, c.checkValues())
+		if len(shape.findings) == 0 {
+			findings = append(findings, c.checkWaivers()...)
+		}
 	}
 	if len(findings) > 0 {
 		return nil, usageError(findings)
@@ -97,6 +101,20 @@ func (c *Config) checkValues() diag.List {
 		bundle, _ := value.(map[string]any)
 		if budget, ok := bundle["budget"].(int64); ok && budget <= 0 {
 			findings = append(findings, mistake(c.document, []any{"bundles", name, "budget"}, "must be a positive number of bytes, not %d", budget))
+		}
+	}
+	return findings
+}
+
+// checkWaivers gives each waiver its position, and finds their mistakes.
+func (c *Config) checkWaivers() diag.List {
+	var findings diag.List
+	for i := range c.Waivers {
+		c.Waivers[i].At = c.Position("waivers", i)
+		for _, f := range c.Waivers[i].Check() {
+			f.Position = c.Position("waivers", i, f.Path)
+			f.Path = yamldoc.Field("waivers", i, f.Path)
+			findings = append(findings, f)
 		}
 	}
 	return findings

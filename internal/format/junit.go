@@ -47,7 +47,7 @@ func JUnit(findings diag.List, files []string, fails func(diag.List) bool) ([]by
 	for _, f := range findings {
 		byFile[f.File] = append(byFile[f.File], f)
 	}
-	suite := junitSuite{junitCounts: junitCounts{Name: "crdpatch", Tests: len(byFile)}}
+	suite := junitSuite{Name: "crdpatch", Tests: len(byFile)}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		list := byFile[file]
 		c := junitCase{Name: diag.Printable(cmp.Or(file, "the run")), ClassName: "crdpatch", Output: Text(list)}

@@ -53,11 +53,11 @@ func (a *API) bundleFiles(ctx context.Context, out string) (o Outputs, err error
 func (a *API) render(b Bundle) map[string][]byte {
 	rendered := make([][]byte, len(b.CRDs))
 	_ = parallel.Each(context.Background(), "rendering CRDs", len(b.CRDs), func(i int) error { // Rendering cannot fail.
-		crd, texts := b.CRDs[i], append(a.marks(), a.Config.Header)
+		crd, texts := b.CRDs[i], a.marks()
 		if crd.Report.Size < crd.Report.Before {
 			texts = append(texts, bundle.FitNote+crd.Report.String())
 		}
-		rendered[i] = bundle.YAML(bundle.Comment(texts...), crd.CRD, crd.Report.Size)
+		rendered[i] = bundle.YAML(a.Config.Header, texts, crd.CRD, crd.Report.Size)
 		return nil
 	})
 	files := map[string][]byte{}

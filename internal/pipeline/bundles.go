@@ -55,24 +55,10 @@ func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, d
 		return nil, nil, err
 	}
 
-	// One cause shows in every copy, kind and bundle that holds it, in words that differ only in paths and figures.
 	var findings diag.List
-	type cause struct {
-		diag.Position
-		code, message string
-	}
-	seen := map[cause]bool{}
 	for _, bundle := range bundles {
 		for _, fitted := range bundle.CRDs {
-			for _, f := range fitted.findings {
-				c := cause{f.Position, f.Code, f.Message}
-				if f.Code == "cel-cost" || f.Code == "cel-total-cost" {
-					c.message = ""
-				}
-				if !seen[c] {
-					seen[c], findings = true, append(findings, f)
-				}
-			}
+			findings = append(findings, fitted.findings...)
 		}
 	}
 	return bundles, findings, nil
@@ -101,36 +87,56 @@ func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target conf
 	}
 
 	var findings diag.List
+	if report.Size == report.Before {
+		var applicable bool
+		if crd, report, applicable = fit.KeepApplicable(crd); !applicable {
+			findings = append(findings, diag.Warningf(at, "outgrows-apply", "with the checks that crdpatch adds, %s has %s bytes, too many for plain kubectl apply",
+				crd.Kind(), diag.Number(report.Size)).About(crd.Resource(-1)).WithSubject("plain kubectl apply").
+				WithHint("apply it with --server-side, or use the minimal bundle"))
+		}
+		report.Budget = target.Budget
+	}
 	if report.LostValidation() || hasRulesNotWritten(crd) {
 		crd = crd.WithRoots(func(version int, root *schema.Node) *schema.Node {
 			root, dropped := m.compiler.Settle(root, unfitted.Roots[version])
-			report.Lost.Rules += len(dropped)
 			for _, site := range dropped {
+				// A transition rule of a dependency is meant for other places than this.
+				if site.IsImported() && site.Uncorrelated {
+					continue
+				}
+				report.Lost.Rules++
 				if target.LossExpected {
-					break
+					continue
 				}
 				source := unfitted.SourceOf(version, site.Path, schema.RuleKey(site.Rule.Rule))
-				findings = append(findings, diag.Warningf(source.Position, "rule-dropped", "%s: a rule is dropped %s", source.Label, site.WhyDropped()).
-					WithPath(site.Path.String()).WithHint("the first such place is "+site.Path.String()+" in "+unfitted.Kind()))
+				f := diag.Warningf(source.Position, "rule-dropped", "%s: a rule is dropped %s", source.Label, site.WhyDropped()).
+					About(unfitted.Resource(version)).WithPath(site.Path.String()).
+					WithHint("the first such place is " + site.Path.String() + " in " + unfitted.Kind())
+				if site.IsImported() && site.Error != "" {
+					f.Severity = diag.Note
+				}
+				findings = append(findings, f)
 			}
 			return root
 		})
-		report.Size = crd.Size(schema.Sizer(true))
+		report.Size = crd.Size(schema.TextSizer())
 	}
 	if report.Size < report.Before && len(report.Opened) > 0 && !target.LossExpected {
 		findings = append(findings, diag.Warningf(at, "fit-lost", "to fit %s in %s bytes, %s %s", crd.Kind(), diag.Number(target.Budget), target.Name, report.Validation()).
+			About(crd.Resource(-1)).WithSubject("bytes, "+target.Name).
 			WithHint(fmt.Sprintf("`crdpatch inspect` lists them; priority and depth, as markers or patches, choose what %s keeps", target.Name)))
 	}
 
 	return Fitted{crd, report, append(findings, m.checker.CRD(ctx, crd)...)}
 }
 
-// hasRulesNotWritten reports whether unrolling copied a rule, or crdpatch derived one from a Go type.
+// hasRulesNotWritten reports whether unrolling copied a rule, crdpatch derived one from a Go type, or a
+// dependency has one.
 func hasRulesNotWritten(crd *schema.CRD) bool {
 	found := false
 	schema.Visit(func(_ schema.Path, n *schema.Node) {
 		for _, rule := range n.XValidations {
-			found = found || n.Hints.Level > 0 || n.Origin.Derived(rule.Rule)
+			found = found || n.Hints.Level > 0 || n.Origin.Derived(rule.Rule) || n.Origin.Marks[schema.RuleKey(rule.Rule)].Imported
 		}
 	}, crd.Roots...)
 	return found

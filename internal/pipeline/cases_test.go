@@ -45,13 +45,16 @@ func TestCases(t *testing.T) {
 			expectTexts(t, findings, warnings)
 
 			for _, bundle := range bundles {
-				validator, err := validate.NewValidator(bundle.CRDs[0].CRD, 0, validate.Options{})
+				validator, err := validate.NewValidator(bundle.CRDs[0].CRD, 0, validate.Options{WithStatus: true})
 				if err != nil {
 					t.Fatal(err)
 				}
 				for _, object := range readList[validate.Object](t, dir, "keep.json") {
-					if verdict := validator.Create(t.Context(), object); !verdict.Accepted() {
+					verdict := validator.Create(t.Context(), object)
+					if !verdict.Accepted() {
 						t.Errorf("%s refuses %v: %v %v", bundle.Name, object["metadata"], verdict.Unknown, verdict.Refusals)
+					} else if lost := validate.Lost(object, verdict.Stored); lost != nil {
+						t.Errorf("%s does not store %v of %v", bundle.Name, lost, object["metadata"])
 					}
 				}
 				for _, object := range readList[validate.Object](t, dir, "reject.json") {

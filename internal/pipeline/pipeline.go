@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/generate"
@@ -31,7 +32,7 @@ type API struct {
 
 // FromGo loads the packages, or the configured ones if none is given. The API is nil if nothing can be made of them.
 func FromGo(ctx context.Context, cfg *config.Config, packages []string) (*API, diag.List, error) {
-	opts := generate.Options{Packages: packages, BuildTags: cfg.BuildTags}
+	opts := generate.Options{Packages: packages, BuildTags: cfg.BuildTags, Patches: cfg.Patches, OmitToolVersion: cfg.OmitToolVersion}
 	api := &API{Config: cfg, Whole: len(packages) == 0 || samePatterns(packages, cfg.Packages)}
 	if len(packages) == 0 {
 		opts.Dir, opts.Packages = cfg.Resolve("."), cfg.Packages
@@ -40,24 +41,21 @@ func FromGo(ctx context.Context, cfg *config.Config, packages []string) (*API, d
 		return nil, nil, diag.Usagef("no packages: name them, as in `crdpatch generate ./api/...`, or list them under packages in %s", config.FileName)
 	}
 	api.MayLackVersions = !api.Whole && (len(cfg.Packages) > 0 || !slices.ContainsFunc(packages, func(p string) bool { return strings.HasSuffix(p, "...") }))
-	for _, patch := range cfg.Patches {
-		if patch.As != "" {
-			opts.StandIns = append(opts.StandIns, patch.As)
-		}
-	}
 	loaded, findings, err := generate.Load(ctx, opts)
 	if loaded == nil {
-		return nil, findings, err
+		return nil, findings, cmp.Or(err, generate.CheckGoVersion(ctx, opts.Dir, findings))
 	}
-	return api.process(loaded.CRDs, findings, crdpatch.Options{
-		Markers: loaded.Markers, StandIn: loaded.StandIn, Partial: api.isPart(),
-	})
+	api, findings, err = api.process(loaded.CRDs, findings, crdpatch.Options{Markers: loaded.Markers, Patches: loaded.Patches, Partial: api.isPart()})
+	if err = cmp.Or(err, generate.CheckGoVersion(ctx, opts.Dir, findings)); err != nil {
+		return nil, nil, err
+	}
+	return api, findings, nil
 }
 
 // FromCRDs starts from CRDs that were read from files.
 func FromCRDs(cfg *config.Config, crds []*schema.CRD) (*API, diag.List, error) {
 	slices.SortFunc(crds, func(a, b *schema.CRD) int { return strings.Compare(a.Meta.Name, b.Meta.Name) })
-	return (&API{Config: cfg, FromFiles: true}).process(crds, nil, crdpatch.Options{})
+	return (&API{Config: cfg, FromFiles: true}).process(crds, nil, crdpatch.Options{Patches: cfg.Patches})
 }
 
 func samePatterns(a, b []string) bool {
@@ -73,7 +71,6 @@ func samePatterns(a, b []string) bool {
 }
 
 func (a *API) process(crds []*schema.CRD, findings diag.List, opts crdpatch.Options) (*API, diag.List, error) {
-	opts.Patches = a.Config.Patches
 	crds, more := crdpatch.Process(crds, opts)
 	findings = append(findings, more...)
 	if !opts.Partial {
@@ -121,4 +118,15 @@ func merged(base, over map[string]string) map[string]string {
 	maps.Copy(all, base)
 	maps.Copy(all, over)
 	return all
+}
+
+// Scope returns what the run that made the outputs could have found.
+func (a *API) Scope(outputs Outputs) waiver.Scope {
+	switch {
+	case outputs.Findings.HasErrors(), a.isPart():
+		return waiver.Scope{}
+	case a.FromFiles:
+		return waiver.Scope{Commands: []string{"patch"}}
+	}
+	return waiver.Scope{Commands: []string{"generate"}}
 }

@@ -3,7 +3,7 @@ package schematest
 import (
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -46,8 +46,8 @@ func maybe[T any](r *Random, choices ...T) *T {
 	return new(Pick(r, choices...))
 }
 
-func enum(values ...string) []apiextensionsv1.JSON {
-	var list []apiextensionsv1.JSON
+func enum(values ...string) []v1.JSON {
+	var list []v1.JSON
 	for _, value := range values {
 		list = append(list, *Raw(value))
 	}
@@ -94,7 +94,7 @@ func (r *Random) editRules(n *schema.Node, p *schema.Props) {
 		other = Pick(r, "", " "+old, other, old+" || "+other, old+" && "+other)
 	}
 	if p.XValidations = nil; other != "" {
-		p.XValidations = apiextensionsv1.ValidationRules{{Rule: other}}
+		p.XValidations = v1.ValidationRules{{Rule: other}}
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -29,7 +29,7 @@ func (r *Random) OneIn(n int) bool { return r.IntN(n) == 0 }
 func Pick[T any](r *Random, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 // Raw returns JSON for a default or an enum.
-func Raw(text string) *apiextensionsv1.JSON { return &apiextensionsv1.JSON{Raw: []byte(text)} }
+func Raw(text string) *v1.JSON { return &v1.JSON{Raw: []byte(text)} }
 
 // Schema returns a schema of any type, with objects nested up to depth.
 func (r *Random) Schema(depth int) *schema.Node {
@@ -53,7 +53,7 @@ func (r *Random) scalar() *schema.Node {
 	return schema.New(Pick(r,
 		schema.Props{Type: schema.String},
 		schema.Props{Type: schema.String, MaxLength: new(int64(2)), Pattern: "^[ab]*$"},
-		schema.Props{Type: schema.String, Enum: []apiextensionsv1.JSON{*Raw(`"a"`), *Raw(`"b"`)}, Default: Raw(`"a"`)},
+		schema.Props{Type: schema.String, Enum: []v1.JSON{*Raw(`"a"`), *Raw(`"b"`)}, Default: Raw(`"a"`)},
 		schema.Props{Type: schema.Integer, Minimum: new(1.0), Maximum: new(4.0)},
 		schema.Props{Type: schema.Integer, Default: Raw("2")},
 		schema.Props{Type: schema.Number, Nullable: true},
@@ -106,7 +106,7 @@ func (r *Random) Object(depth int) *schema.Node {
 			}
 		case 5, 6, 7, 8:
 			if rule := r.rule("self", n); rule != "" {
-				p.XValidations = apiextensionsv1.ValidationRules{{Rule: rule}}
+				p.XValidations = v1.ValidationRules{{Rule: rule}}
 			}
 		}
 	})

@@ -4,8 +4,9 @@ package schematest
 import (
 	"testing"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -15,10 +16,10 @@ import (
 func Widget(spec *schema.Node) *schema.CRD {
 	return &schema.CRD{
 		Meta: metav1.ObjectMeta{Name: "widgets.example.com"},
-		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: "example.com", Scope: apiextensionsv1.NamespaceScoped,
-			Names:    apiextensionsv1.CustomResourceDefinitionNames{Kind: "Widget", ListKind: "WidgetList", Plural: "widgets", Singular: "widget"},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1", Served: true, Storage: true}},
+		Spec: v1.CustomResourceDefinitionSpec{
+			Group: "example.com", Scope: v1.NamespaceScoped,
+			Names:    v1.CustomResourceDefinitionNames{Kind: "Widget", ListKind: "WidgetList", Plural: "widgets", Singular: "widget"},
+			Versions: []v1.CustomResourceDefinitionVersion{{Name: "v1", Served: true, Storage: true}},
 		},
 		Roots: []*schema.Node{schema.New(schema.Props{Type: schema.Object}).WithChild("spec", spec)},
 	}

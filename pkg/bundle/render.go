@@ -31,12 +31,14 @@ func Comment(texts ...string) []byte {
 	return header
 }
 
-// YAML returns a CRD as one YAML document after header. Its schemas must have no cycles. size is that of its JSON,
-// if known.
-func YAML(header []byte, crd *schema.CRD, size int) []byte {
+// YAML returns a CRD as one YAML document. As in controller-gen's files, the header comes before the "---". The notes
+// are comments after it. The schemas must have no cycles, and size is that of their JSON, if known.
+func YAML(header string, notes []string, crd *schema.CRD, size int) []byte {
 	// Indentation makes YAML up to about three times as large.
 	w := newYAMLWriter(3 * size)
-	w.out = append(append(w.out, header...), "---\n"...)
+	w.out = append(w.out, Comment(header)...)
+	w.out = append(w.out, "---\n"...)
+	w.out = append(w.out, Comment(notes...)...)
 	w.document(document(crd))
 	return w.out
 }
@@ -54,7 +56,7 @@ func document(crd *schema.CRD) any {
 func Kustomization(files []string) []byte {
 	out := append(Comment(output.Mark), "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"...)
 	for _, file := range files {
-		out = append(appendLine(append(out, "- "...), file), '\n')
+		out = append(out, "- "+oneLine(file)+"\n"...)
 	}
 	return out
 }

@@ -3,22 +3,21 @@ package bundle
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // yamlWriter writes block YAML with sorted keys, straight from the graph. The YAML libraries take longer to encode a
-// large bundle than crdpatch takes for its whole run. It quotes whatever a YAML 1.1 or 1.2 reader could take for
-// anything but the same string.
+// large bundle than crdpatch takes for its whole run.
 type yamlWriter struct {
 	out []byte
+	// lineStart is where in out the current line begins.
+	lineStart int
+	styles    map[string]style
 	// keywords holds the decoded values of each distinct set of keywords.
 	keywords map[*schema.Keywords][]member
 }
@@ -29,7 +28,7 @@ type member struct {
 }
 
 func newYAMLWriter(capacity int) *yamlWriter {
-	return &yamlWriter{out: make([]byte, 0, capacity), keywords: map[*schema.Keywords][]member{}}
+	return &yamlWriter{out: make([]byte, 0, capacity), keywords: map[*schema.Keywords][]member{}, styles: map[string]style{}}
 }
 
 // decodeJSON is for JSON that crdpatch itself has encoded.
@@ -69,8 +68,8 @@ func (w *yamlWriter) members(to []member, value any) []member {
 		if value.Elem != nil {
 			to = append(to, member{value.ElemKeyword(), value.Elem})
 		}
-		slices.SortFunc(to, func(a, b member) int { return strings.Compare(a.key, b.key) })
 	}
+	slices.SortStableFunc(to, func(a, b member) int { return compareKeys(a.key, b.key) })
 	return to
 }
 
@@ -80,6 +79,7 @@ type properties struct{ *schema.Node }
 func (w *yamlWriter) newLine(indent int) {
 	const spaces = "                                                                "
 	w.out = append(w.out, '\n')
+	w.lineStart = len(w.out)
 	for ; indent > 0; indent -= len(spaces) {
 		w.out = append(w.out, spaces[:min(indent, len(spaces))]...)
 	}
@@ -87,12 +87,13 @@ func (w *yamlWriter) newLine(indent int) {
 
 // document writes an object at the start of a line.
 func (w *yamlWriter) document(object any) {
+	w.lineStart = len(w.out)
 	w.object(w.members(nil, object), 0)
 	w.out = append(w.out, '\n')
 }
 
 // longestKey is below the 1,024 characters within which a YAML reader looks for the colon.
-const longestKey = 160
+const longestKey = 128
 
 func (w *yamlWriter) object(members []member, indent int) {
 	for i, m := range members {
@@ -100,10 +101,10 @@ func (w *yamlWriter) object(members []member, indent int) {
 			w.newLine(indent)
 		}
 		if len(m.key) > longestKey {
-			w.out = appendLine(append(w.out, "? "...), m.key)
+			w.out = append(w.out, "? "+oneLine(m.key)...)
 			w.newLine(indent)
 		} else {
-			w.out = appendLine(w.out, m.key)
+			w.out = append(w.out, quoted(m.key, w.styleOf(m.key))...)
 		}
 		w.out = append(w.out, ':')
 		w.value(m.value, indent, false)
@@ -170,51 +171,4 @@ func yamlNumber(number string) string {
 		exponent = "+" + exponent
 	}
 	return mantissa + "e" + exponent
-}
-
-func (w *yamlWriter) text(text string, indent int) {
-	w.out = append(w.out, ' ')
-	if !fitsBlock(text) {
-		w.out = appendLine(w.out, text)
-		return
-	}
-	w.out = append(w.out, "|-"...)
-	for line := range strings.SplitSeq(text, "\n") {
-		w.newLine(min(len(line), 1) * indent)
-		w.out = append(w.out, line...)
-	}
-}
-
-func needsEscape(r rune) bool {
-	return r < ' ' || r > '~' && (r == utf8.RuneError || !unicode.IsPrint(r))
-}
-
-func fitsBlock(text string) bool {
-	return strings.Contains(text, "\n") && strings.TrimSpace(text) == text && !strings.Contains(text, " \n") && !strings.Contains(text, "\t\n") &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && needsEscape(r) })
-}
-
-func isPlain(text string) bool {
-	if text == "" || text[0]|0x20 < 'a' || text[0]|0x20 > 'z' || text[len(text)-1] == ' ' || text[len(text)-1] == ':' {
-		return false
-	}
-	if len(text) <= len("false") {
-		switch strings.ToLower(text) {
-		case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
-			return false
-		}
-	}
-	return !strings.Contains(text, ": ") && !strings.Contains(text, " #") && !strings.ContainsFunc(text, needsEscape)
-}
-
-// appendLine writes text on one line, in the least quoting that is safe.
-func appendLine(out []byte, text string) []byte {
-	switch {
-	case isPlain(text):
-		return append(out, text...)
-	case strings.ContainsAny(text, `\"`) && !strings.ContainsFunc(text, needsEscape):
-		return fmt.Appendf(out, "'%s'", strings.ReplaceAll(text, "'", "''"))
-	}
-	// Go's escapes are all YAML's too, once no byte is left that is not UTF-8.
-	return strconv.AppendQuote(out, string([]rune(text)))
 }

@@ -8,8 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	yaml12 "go.yaml.in/yaml/v3"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	yaml11 "sigs.k8s.io/yaml"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
@@ -31,12 +32,12 @@ func FuzzTextStaysText(f *testing.F) {
 		}
 		quoted, _ := json.Marshal(text)
 		field := schema.New(schema.Props{
-			Type: schema.String, Pattern: text, Enum: []apiextensionsv1.JSON{{Raw: quoted}}, Maximum: new(1e21), Minimum: new(1e-7),
+			Type: schema.String, Pattern: text, Enum: []v1.JSON{{Raw: quoted}}, Maximum: new(1e21), Minimum: new(1e-7),
 			Default: schematest.Raw(`[[` + string(quoted) + `, []], {` + string(quoted) + `: [{}, null, true]}]`),
 		})
 		field.Description = text
 		crd := schematest.Widget(schema.New(schema.Props{Type: schema.Object}).WithChild(text, field))
-		data := bundle.YAML(bundle.Comment(text), crd, 0)
+		data := bundle.YAML(text, []string{text}, crd, 0)
 
 		var as12 any
 		if err := yaml12.Unmarshal(data, &as12); err != nil {
@@ -61,8 +62,38 @@ func FuzzTextStaysText(f *testing.F) {
 				t.Fatalf("%s\n%s", cmp.Diff(wanted, got.Spec), data)
 			}
 		}
-		if size := crd.Size(schema.Sizer(true)); size != len(json11) {
+		if size := crd.Size(schema.TextSizer()); size != len(json11) {
 			t.Errorf("measured %d bytes, and the JSON has %d", size, len(json11))
 		}
 	})
+}
+
+func TestLayoutIsControllerGens(t *testing.T) {
+	words := []string{
+		"a", "word", "considerably-longer", " ", " ", " ", " ", "  ", "\n", "\t", ":", "#", "'", `"`, `\`, "-", "é", "😀", "1", "30d", "0.5", "true", "[", "?",
+	}
+	for seed := range 2000 {
+		random := schematest.NewRandom(seed)
+		var text strings.Builder
+		for range 1 + random.IntN(1+seed%60) {
+			text.WriteString(schematest.Pick(random, words[:6+seed%(len(words)-5)]...))
+		}
+		quoted, _ := json.Marshal(text.String())
+		field := schema.New(schema.Props{Type: schema.String, Enum: []v1.JSON{{Raw: quoted}}})
+		field.Description = text.String()
+		spec := schema.New(schema.Props{Type: schema.Object})
+		for _, name := range []string{"s3", "s10", "sA", "s_a", "sa", "s-a", "S"} {
+			spec = spec.WithChild(name, field)
+		}
+		crd := schematest.Widget(spec)
+
+		v1 := crd.V1()
+		want, err := yaml11.Marshal(map[string]any{"apiVersion": v1.APIVersion, "kind": v1.Kind, "metadata": v1.ObjectMeta, "spec": v1.Spec})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff("---\n"+string(want), string(bundle.YAML("", nil, crd, 0))); diff != "" {
+			t.Fatalf("seed %d, %q (-library +ours):\n%s", seed, &text, diff)
+		}
+	}
 }

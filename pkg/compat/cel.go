@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-type celRule = apiextensionsv1.ValidationRule
+type celRule = v1.ValidationRule
 
 func optionalOldSelf(rule celRule) bool { return rule.OptionalOldSelf != nil && *rule.OptionalOldSelf }
 

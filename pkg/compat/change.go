@@ -66,10 +66,8 @@ func (d *differ) change(ctx context.Context, g *group) Change {
 	for _, o := range listed {
 		c.Places = append(c.Places, o.place())
 	}
-	if len(g.waivers) > 0 {
-		c.Waiver = g.waivers[0]
-	}
 	c.Message, c.Position = listed[0].message(c.Example), listed[0].locate()
+	c.cause = listed[0].cause
 	return c
 }
 

@@ -11,7 +11,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/validate"
 )
@@ -51,7 +53,10 @@ type Change struct {
 	// Example is nil if none could be built.
 	Example *Example
 	// Waiver is the one that covers these places, or nil.
-	Waiver *Waiver
+	Waiver *waiver.Waiver
+
+	// cause is the part of Message that is the same at every place.
+	cause string
 }
 
 // Place is a field, a version, or a whole kind.
@@ -90,31 +95,38 @@ type Report struct {
 	// Changes are ordered by level, the worst first, and then by place.
 	Changes []Change
 	// Unused are the waivers that cover nothing.
-	Unused []Waiver
+	Unused []waiver.Waiver
 }
 
-// Compare returns the changes from one bundle to the next. The schemas must have no cycles. It fails if a waiver is
-// malformed or ctx ends.
-func Compare(ctx context.Context, before, after *Bundle, waivers []Waiver) (*Report, error) {
-	patterns, err := compileWaivers(waivers)
-	if err != nil {
-		return nil, err
+// Compare returns the changes from one bundle to the next. The schemas must have no cycles. The waivers must have passed
+// their check. It fails only if ctx ends.
+func Compare(ctx context.Context, before, after *Bundle, waivers []waiver.Waiver) (*Report, error) {
+	var ours []*waiver.Waiver
+	for i := range waivers {
+		code, _ := diag.LookupCode(waivers[i].Rule)
+		if slices.Contains(code.Commands, "diff") && code.Topic != diag.TopicFiles {
+			ours = append(ours, &waivers[i])
+		}
 	}
 	d := newDiffer()
 	report := &Report{}
-	used := map[*Waiver]bool{}
-	for _, g := range gather(d.bundles(before, after), patterns) {
+	used := map[*waiver.Waiver]bool{}
+	for _, g := range gather(d.bundles(before, after), ours) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		report.Changes = append(report.Changes, d.change(ctx, g))
-		for _, waiver := range g.waivers {
-			used[waiver] = true
+		change := d.change(ctx, g)
+		for _, w := range g.waivers {
+			if strings.Contains(change.Message, w.Match) {
+				used[w] = true
+				change.Waiver = cmp.Or(change.Waiver, w)
+			}
 		}
+		report.Changes = append(report.Changes, change)
 	}
-	for i := range waivers {
-		if !used[&waivers[i]] {
-			report.Unused = append(report.Unused, waivers[i])
+	for _, w := range ours {
+		if !used[w] {
+			report.Unused = append(report.Unused, *w)
 		}
 	}
 	slices.SortStableFunc(report.Changes, func(a, b Change) int {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -27,7 +27,7 @@ type foreignKeys map[string]foreignKey
 func takeForeignKeys(document *yamldoc.Document) foreignKeys {
 	keys := foreignKeys{}
 	root, _ := document.Value.(map[string]any)
-	keys.take(root["spec"], reflect.TypeFor[apiextensionsv1.CustomResourceDefinitionSpec](), foreignKey{at: []any{"spec"}})
+	keys.take(root["spec"], reflect.TypeFor[v1.CustomResourceDefinitionSpec](), foreignKey{at: []any{"spec"}})
 	return keys
 }
 
@@ -60,10 +60,10 @@ func (keys foreignKeys) take(value any, t reflect.Type, place foreignKey) {
 		return below
 	}
 	switch t {
-	case reflect.TypeFor[apiextensionsv1.JSON]():
+	case reflect.TypeFor[v1.JSON]():
 		return
-	case reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrArray](), reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrBool](),
-		reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrStringArray]():
+	case reflect.TypeFor[v1.JSONSchemaPropsOrArray](), reflect.TypeFor[v1.JSONSchemaPropsOrBool](),
+		reflect.TypeFor[v1.JSONSchemaPropsOrStringArray]():
 		t, place.field = reflect.TypeFor[schema.Props](), place.field.Child(schema.Each)
 	case reflect.TypeFor[version]():
 		place.version, _ = object["name"].(string)

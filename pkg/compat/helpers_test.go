@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/compat"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/validate"
 )
 
-func compare(t *testing.T, before, after *schema.CRD, waivers ...compat.Waiver) *compat.Report {
+func compare(t *testing.T, before, after *schema.CRD, waivers ...waiver.Waiver) *compat.Report {
 	t.Helper()
 	report, err := compat.Compare(t.Context(), &compat.Bundle{CRDs: []*schema.CRD{before}}, &compat.Bundle{CRDs: []*schema.CRD{after}}, waivers)
 	if err != nil {

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/validate"
@@ -48,9 +49,9 @@ func (d *differ) validator(crd *schema.CRD, version string, objects []validate.O
 // alone returns a validator for n by itself, and the objects that present values to it.
 func (d *differ) alone(n *schema.Node, values []any) (*validate.Validator, []validate.Object) {
 	crd := &schema.CRD{
-		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: "example.com", Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: "Holder"},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1"}},
+		Spec: v1.CustomResourceDefinitionSpec{
+			Group: "example.com", Names: v1.CustomResourceDefinitionNames{Kind: "Holder"},
+			Versions: []v1.CustomResourceDefinitionVersion{{Name: "v1"}},
 		},
 		Roots: []*schema.Node{schema.New(schema.Props{Type: schema.Object}).WithChild("value", n)},
 	}

@@ -3,7 +3,7 @@ package compat
 import (
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -51,11 +51,11 @@ func (s *subject) note(level Level, rule Rule, effect, cause string, at ...any) 
 }
 
 // specOf returns a CRD's spec with the server's defaults.
-func specOf(crd *schema.CRD) *apiextensionsv1.CustomResourceDefinitionSpec {
+func specOf(crd *schema.CRD) *v1.CustomResourceDefinitionSpec {
 	spec := crd.Spec.DeepCopy()
-	apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(spec)
+	v1.SetDefaults_CustomResourceDefinitionSpec(spec)
 	if c := spec.Conversion; c.Webhook != nil && c.Webhook.ClientConfig != nil && c.Webhook.ClientConfig.Service != nil {
-		apiextensionsv1.SetDefaults_ServiceReference(c.Webhook.ClientConfig.Service)
+		v1.SetDefaults_ServiceReference(c.Webhook.ClientConfig.Service)
 	}
 	return spec
 }
@@ -87,7 +87,7 @@ func kind(old, crd *schema.CRD) *subject {
 	return s
 }
 
-func (s *subject) names(before, after apiextensionsv1.CustomResourceDefinitionNames) {
+func (s *subject) names(before, after v1.CustomResourceDefinitionNames) {
 	for _, name := range []struct {
 		key, before, after string
 		level              Level

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/compat"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
@@ -95,11 +96,9 @@ func TestKindsAndVersions(t *testing.T) {
 
 func checkSuggestedWaivers(t *testing.T, before, after *compat.Bundle, changes []compat.Change) {
 	t.Helper()
-	var waivers []compat.Waiver
+	var waivers []waiver.Waiver
 	for _, c := range changes {
-		waiver := compat.WaiverFor(c)
-		waiver.Reason = "Intended."
-		waivers = append(waivers, waiver)
+		waivers = append(waivers, (&compat.Report{Changes: changes}).WaiversFor(c)...)
 	}
 	report, err := compat.Compare(t.Context(), before, after, waivers)
 	if err != nil || report.Unused != nil || slices.ContainsFunc(report.Changes, func(c compat.Change) bool { return c.Waiver == nil }) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -74,13 +74,13 @@ func ordered(parts []schema.Props) []schema.Props {
 		p := &parts[i]
 		p.Description, p.Title, p.Example, p.ExternalDocs = "", "", nil, nil
 		p.Required = slices.Sorted(slices.Values(p.Required))
-		p.Enum = slices.SortedFunc(slices.Values(p.Enum), func(a, b apiextensionsv1.JSON) int { return slices.Compare(a.Raw, b.Raw) })
+		p.Enum = slices.SortedFunc(slices.Values(p.Enum), func(a, b v1.JSON) int { return slices.Compare(a.Raw, b.Raw) })
 		p.AllOf, p.AnyOf, p.OneOf = ordered(p.AllOf), ordered(p.AnyOf), ordered(p.OneOf)
 		if p.Not != nil {
 			p.Not = one(*p.Not)
 		}
 		if p.Items != nil && p.Items.Schema != nil {
-			p.Items = &apiextensionsv1.JSONSchemaPropsOrArray{Schema: one(*p.Items.Schema)}
+			p.Items = &v1.JSONSchemaPropsOrArray{Schema: one(*p.Items.Schema)}
 		}
 		properties := map[string]schema.Props{}
 		for name, below := range p.Properties {

@@ -56,7 +56,7 @@ type differ struct {
 
 func newDiffer() *differ {
 	return &differ{
-		digestOf: schema.Digester(true), sizeOf: schema.Sizer(false), pairs: map[[2]uint64]*pair{}, anything: schema.Any(),
+		digestOf: schema.Digester(), sizeOf: schema.BareSizer(), pairs: map[[2]uint64]*pair{}, anything: schema.Any(),
 		effective: schema.Once(spellOut), strangeIn: schema.Memo(findStrange),
 		strings: map[pattern.Query]found{}, conditions: map[string]*condition{},
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -20,7 +21,7 @@ type site struct {
 	pair *pair
 	// name is the field that leads here, with the steps into its lists and maps.
 	name    string
-	waivers cursors
+	waivers waiver.Cursors
 	// subject is set for a root, and entrances for any other site.
 	subject   *subject
 	entrances []entrance
@@ -58,8 +59,8 @@ func (s *site) walkUp(below schema.Path, yield func(*subject, schema.Path) bool)
 // group is one edit to one type, wherever it appears.
 type group struct {
 	members []member
-	// waivers all cover some member, and the first covers every one.
-	waivers []*Waiver
+	// waivers select every member by its place. Their match is yet to be tried.
+	waivers []*waiver.Waiver
 }
 
 type member struct {
@@ -75,14 +76,14 @@ type occurrence struct {
 	path    schema.Path
 }
 
-func gather(subjects []*subject, waivers cursors) []*group {
+func gather(subjects []*subject, waivers []*waiver.Waiver) []*group {
 	type key struct {
 		level                   Level
 		rule                    Rule
 		effect, cause, identity string
 		// alone keeps apart the edits outside the schemas, where there are no types.
-		alone  *edit
-		waiver *Waiver
+		alone   *edit
+		waivers string
 	}
 	var groups []*group
 	known := map[key]*group{}
@@ -98,16 +99,13 @@ func gather(subjects []*subject, waivers cursors) []*group {
 			default:
 				k.identity = cmp.Or(typeIdentity(s.pair.before), s.name)
 			}
-			covering := s.waivers.follow(e.field...).covering(e.rule)
-			if len(covering) > 0 {
-				k.waiver = covering[0]
-			}
+			covering := s.waivers.Follow(e.field...).Covering(string(e.rule))
+			k.waivers = waiver.Start(covering).Key()
 			if known[k] == nil {
-				known[k] = &group{}
+				known[k] = &group{waivers: covering}
 				groups = append(groups, known[k])
 			}
-			g := known[k]
-			g.members, g.waivers = append(g.members, member{s, e}), append(g.waivers, covering...)
+			known[k].members = append(known[k].members, member{s, e})
 		}
 	}
 	return groups
@@ -124,24 +122,24 @@ func typeIdentity(n *schema.Node) string {
 }
 
 // sites returns the graph breadth first.
-func sites(subjects []*subject, waivers cursors) []*site {
+func sites(subjects []*subject, waivers []*waiver.Waiver) []*site {
 	type key struct {
 		pair          *pair
 		name, waivers string
 	}
 	var queue []*site
 	for _, s := range subjects {
-		queue = append(queue, &site{pair: s.pair, waivers: waivers.within(s), subject: s, count: 1})
+		queue = append(queue, &site{pair: s.pair, waivers: waiversOf(s, waivers), subject: s, count: 1})
 	}
 	known := map[key]*site{}
 	for i := 0; i < len(queue); i++ {
 		from := queue[i]
 		for _, l := range from.pair.below {
-			next := &site{pair: l.pair, name: l.step, waivers: from.waivers.follow(l.step)}
+			next := &site{pair: l.pair, name: l.step, waivers: from.waivers.Follow(l.step)}
 			if l.step == schema.Each {
 				next.name = from.name + l.step
 			}
-			k := key{next.pair, next.name, next.waivers.key()}
+			k := key{next.pair, next.name, next.waivers.Key()}
 			if known[k] == nil {
 				known[k], queue = next, append(queue, next)
 			}

@@ -1,11 +1,13 @@
 package compat_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/compat"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -22,8 +24,8 @@ func doubling(depth int, minimum float64) *schema.CRD {
 
 // TestPlacesAreCountedNotListed would never end if any step walked the flattened schema.
 func TestPlacesAreCountedNotListed(t *testing.T) {
-	waiver := compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left.**.right.size", Reason: "unused"}
-	changes := compare(t, doubling(40, 1), doubling(40, 2), waiver).Changes
+	unused := waiver.Waiver{Rule: "bound-changed", Path: "spec.left.**.right.size", Reason: "unused"}
+	changes := compare(t, doubling(40, 1), doubling(40, 2), unused).Changes
 	if len(changes) != 2 || changes[0].Count != 3<<38 || changes[0].Waiver != nil || changes[1].Count != 1<<38 || changes[1].Waiver == nil {
 		t.Fatalf("got %s", outline(changes))
 	}
@@ -48,23 +50,26 @@ func TestGrouping(t *testing.T) {
 
 func TestWaivers(t *testing.T) {
 	before, after := doubling(2, 1), doubling(2, 2)
-	suggested := compat.WaiverFor(compare(t, before, after).Changes[0])
-	if suggested.String() != "bound-changed at Widget **.size" {
+	changed := compare(t, before, after)
+	suggested := changed.WaiversFor(changed.Changes[0])[0]
+	if !strings.HasPrefix(suggested.String(), `bound-changed at Widget v1 **.size for "m`) {
 		t.Errorf("suggested %s", &suggested)
 	}
 	for _, test := range []struct {
-		waiver compat.Waiver
+		waiver waiver.Waiver
 		covers int
 	}{
 		{suggested, 4},
-		{compat.Waiver{Rule: compat.BoundChanged}, 4},
-		{compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left.right.size", Kind: "Widget.example.com", Version: "v1"}, 1},
-		{compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left.**"}, 2},
-		{compat.Waiver{Rule: compat.BoundChanged, Path: "spec.left"}, 0},
-		{compat.Waiver{Rule: compat.BoundChanged, Path: "."}, 0},
-		{compat.Waiver{Rule: compat.BoundChanged, Kind: "Gadget"}, 0},
-		{compat.Waiver{Rule: compat.BoundChanged, Version: "v2"}, 0},
-		{compat.Waiver{Rule: compat.FieldRemoved}, 0},
+		{waiver.Waiver{Rule: "bound-changed", Match: "another cause"}, 0},
+		{waiver.Waiver{Rule: "bound-changed", Path: "spec.*.*.size"}, 0},
+		{waiver.Waiver{Rule: "bound-changed"}, 4},
+		{waiver.Waiver{Rule: "bound-changed", Path: "spec.left.right.size", Kind: "Widget.example.com", Version: "v1"}, 1},
+		{waiver.Waiver{Rule: "bound-changed", Path: "spec.left.**"}, 2},
+		{waiver.Waiver{Rule: "bound-changed", Path: "spec.left"}, 0},
+		{waiver.Waiver{Rule: "bound-changed", Path: "."}, 0},
+		{waiver.Waiver{Rule: "bound-changed", Kind: "Gadget"}, 0},
+		{waiver.Waiver{Rule: "bound-changed", Version: "v2"}, 0},
+		{waiver.Waiver{Rule: "field-removed"}, 0},
 	} {
 		test.waiver.Reason = "Nobody uses it."
 		// Twice, because a waiver that another overlaps is still in use.
@@ -76,8 +81,5 @@ func TestWaivers(t *testing.T) {
 		if counts[true] != test.covers || counts[false] != 4-test.covers || len(report.Unused) != 2*(1-min(test.covers, 1)) {
 			t.Errorf("%s: waived %v, unused %v", &test.waiver, counts, report.Unused)
 		}
-	}
-	if _, err := compat.Compare(t.Context(), &compat.Bundle{}, &compat.Bundle{}, []compat.Waiver{{Rule: compat.BoundChanged}}); err == nil {
-		t.Error("a waiver without a reason was taken")
 	}
 }

@@ -1,7 +1,5 @@
 package compat
 
-import "slices"
-
 // Rule names a kind of change. It is the code of its finding, and what a waiver names. docs/diff.md lists them.
 type Rule string
 
@@ -47,19 +45,3 @@ const (
 	CheckInputChanged Rule = "check-input-changed"
 	UnknownKeyword    Rule = "unknown-keyword"
 )
-
-// Rules returns the names of all rules, sorted.
-func Rules() []string {
-	var names []string
-	for _, rule := range []Rule{
-		CRDAdded, CRDRemoved, ScopeChanged, NamesChanged, ConversionChanged, VersionAdded, VersionRemoved, VersionDeprecated,
-		UnservedVersionChanged, StorageChanged, SubresourceChanged, SelectableFieldChanged, ColumnsChanged,
-		FieldAdded, FieldRemoved, RequiredAdded, RequiredRemoved, TypeChanged, SubtreeOpened, SubtreeClosed, EmbeddingChanged,
-		EnumChanged, FormatChanged, PatternChanged, BoundChanged, LogicChanged, NullableChanged, DefaultChanged, ListTypeChanged,
-		MapTypeChanged, RuleAdded, RuleChanged, RuleRemoved, CheckInputChanged, UnknownKeyword,
-	} {
-		names = append(names, string(rule))
-	}
-	slices.Sort(names)
-	return names
-}

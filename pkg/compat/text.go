@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -25,7 +26,7 @@ func text(value any) string {
 }
 
 // parse returns a default or an enum value as the server holds it. A nil one is null.
-func parse(raw *apiextensionsv1.JSON) any {
+func parse(raw *v1.JSON) any {
 	var value any
 	if raw == nil || utiljson.Unmarshal(raw.Raw, &value) != nil {
 		return nil
@@ -33,7 +34,7 @@ func parse(raw *apiextensionsv1.JSON) any {
 	return value
 }
 
-func enumValues(enum []apiextensionsv1.JSON) []any {
+func enumValues(enum []v1.JSON) []any {
 	values := make([]any, len(enum))
 	for i := range enum {
 		values[i] = parse(&enum[i])

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-type version = apiextensionsv1.CustomResourceDefinitionVersion
+type version = v1.CustomResourceDefinitionVersion
 
 func (d *differ) versions(old, crd *schema.CRD) []*subject {
 	subjects := []*subject{d.storage(old, crd)}
@@ -104,7 +104,7 @@ func (d *differ) storage(old, crd *schema.CRD) *subject {
 	level, effect := Review, "stored objects must be migrated before the old version can go, and a rollback must keep the new one"
 	cause := transition("the storage version", name(old, i), name(crd, j))
 	// Without a webhook, a write in any version is pruned by the schema of the storage version.
-	if i >= 0 && j >= 0 && specOf(crd).Conversion.Strategy == apiextensionsv1.NoneConverter {
+	if i >= 0 && j >= 0 && specOf(crd).Conversion.Strategy == v1.NoneConverter {
 		if path := search(d.compare(asResource(old.Roots[i]), asResource(crd.Roots[j])), func(e edit) bool {
 			return e.rule == FieldRemoved || e.rule == SubtreeClosed && !e.showsProbe
 		}); path != nil {
@@ -133,7 +133,7 @@ func (d *differ) endpoints(s *subject, before, after version) {
 		s.noteVersion(Safe, SelectableFieldChanged, "lists and watches can select by it", transition("the selectable field", "", text(field.JSONPath)), "selectableFields")
 	}
 
-	none := &apiextensionsv1.CustomResourceSubresources{}
+	none := &v1.CustomResourceSubresources{}
 	was, is := cmp.Or(before.Subresources, none), cmp.Or(after.Subresources, none)
 	subresource := func(level Level, effect, cause string) {
 		s.noteVersion(level, SubresourceChanged, effect, cause, "subresources")
@@ -163,7 +163,7 @@ func (d *differ) endpoints(s *subject, before, after version) {
 }
 
 // fitsScale reports whether old objects pass the checks that the scale subresource adds to every write.
-func (d *differ) fitsScale(s *subject, scale *apiextensionsv1.CustomResourceSubresourceScale) bool {
+func (d *differ) fitsScale(s *subject, scale *v1.CustomResourceSubresourceScale) bool {
 	always := func(path string, fits func(*schema.Node) bool) bool {
 		steps := strings.Split(strings.TrimPrefix(path, "."), ".")
 		n := s.before.Roots[s.before.Version(s.version)]

@@ -3,7 +3,6 @@ package crdpatch
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -16,17 +15,29 @@ const BadPatch = "patch-invalid"
 
 type patcher struct {
 	crds     []*schema.CRD
-	standIn  func(string) (*schema.Node, error)
 	findings diag.List
 }
 
+// job is a patch, and how to report it.
+type job struct {
+	Patch
+	code      string
+	mustMatch bool
+}
+
 // apply makes one patch, or none of it.
-func (p *patcher) apply(patch Patch, code string, mustMatch bool) {
+func (p *patcher) apply(patch Patch) error {
 	crds, err := p.patched(patch)
-	if _, missed := errors.AsType[*noMatchError](err); err == nil {
+	if err == nil {
 		p.crds = crds
-	} else if mustMatch || !missed {
-		p.findings = append(p.findings, diag.Errorf(patch.At, code, "%v", err))
+	}
+	return err
+}
+
+func (p *patcher) report(j job, err error) {
+	_, missed := errors.AsType[*noMatchError](err)
+	if err != nil && (j.mustMatch || !missed) {
+		p.findings = append(p.findings, diag.Errorf(j.At, j.code, "%v", err))
 	}
 }
 
@@ -37,10 +48,10 @@ func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
 		return nil, errors.New("a patch selects by only one of field, type and path")
 	case patch.Selector == Selector{}:
 		return nil, errors.New("the patch selects nothing: give it a field, type, path, kind or version")
-	case reflect.ValueOf(patch.Operations).IsZero():
+	case patch.isEmpty():
 		return nil, errors.New("the patch does nothing: give it an operation, such as optional, open or set")
 	}
-	op, err := newOperator(patch, p.standIn)
+	op, err := newOperator(patch)
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +108,7 @@ func editType(text string, roots []*schema.Node, op *operator) (func(*schema.Nod
 	if err != nil {
 		return nil, err
 	}
+	op.types = types
 	selected := func(name schema.TypeName) bool { return types[name] }
 	edit := schema.Once(func(n *schema.Node) *schema.Node {
 		switch {
@@ -105,7 +117,9 @@ func editType(text string, roots []*schema.Node, op *operator) (func(*schema.Nod
 		case slices.ContainsFunc(namesOf(n), selected):
 			return op.apply(n)
 		case slices.ContainsFunc(n.Origin.Embeds, selected):
-			return op.applyEmbedded(n, func(f schema.Field) bool { return types[f.Owner] })
+			return op.applyEmbedded(n, func(f schema.Field) bool {
+				return types[f.Owner] || slices.ContainsFunc(f.Via, func(via schema.GoField) bool { return types[via.Owner] })
+			})
 		}
 		return n
 	})
@@ -143,10 +157,14 @@ func editField(text string, roots []*schema.Node, op *operator) (func(*schema.No
 		}
 		return "", false
 	}
+	isPromoted := func(field schema.Field) bool {
+		return slices.ContainsFunc(field.Via, func(via schema.GoField) bool { return types[via.Owner] && via.Name == text[dot+1:] })
+	}
 	found := false
 	schema.Visit(func(_ schema.Path, n *schema.Node) {
 		if !found {
 			_, found = selectedIn(n)
+			found = found || slices.ContainsFunc(n.Fields, isPromoted)
 		}
 	}, roots...)
 	if !found {
@@ -159,6 +177,9 @@ func editField(text string, roots []*schema.Node, op *operator) (func(*schema.No
 	return schema.NewRewriter(func(n *schema.Node) *schema.Node {
 		if name, ok := selectedIn(n); ok {
 			return n.WithChild(name, op.apply(n.Child(name)))
+		}
+		if slices.ContainsFunc(n.Fields, isPromoted) {
+			return op.applyEmbedded(n, isPromoted)
 		}
 		return n
 	}).Rewrite, nil

@@ -6,6 +6,8 @@
 package crdpatch
 
 import (
+	"slices"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -17,8 +19,6 @@ type Options struct {
 	Patches []Patch
 	// Partial says that the CRDs are only some of those that Patches describe, so that a patch may match nothing.
 	Partial bool
-	// StandIn returns the schema of a Go type. It is nil where there is no Go code.
-	StandIn func(name string) (*schema.Node, error)
 }
 
 // passes run in this order, before any patch.
@@ -31,19 +31,38 @@ var passes = []func([]*schema.CRD) []*schema.CRD{
 
 // Process returns the CRDs after all passes and patches. A mistake in Patches is a finding with the code [BadPatch].
 func Process(crds []*schema.CRD, opts Options) ([]*schema.CRD, diag.List) {
-	crds = runPasses(crds)
-	p := patcher{crds: crds, standIn: opts.StandIn}
-	for _, patch := range opts.Markers {
-		p.apply(patch, "marker-invalid", false)
-	}
-	for _, patch := range opts.Patches {
-		p.apply(patch, BadPatch, !opts.Partial)
-	}
-	schema.Visit(func(path schema.Path, n *schema.Node) {
-		if n.Hints.Problem != nil {
-			p.findings = append(p.findings, n.Hints.Problem.WithPath(path.String()))
+	var shaping, others []job
+	for i, patch := range slices.Concat(opts.Markers, opts.Patches) {
+		j := job{code: BadPatch, mustMatch: !opts.Partial}
+		if i < len(opts.Markers) {
+			j = job{code: "marker-invalid"}
 		}
+		shape, rest := patch.split()
+		if !shape.isEmpty() {
+			j.Patch = shape
+			shaping = append(shaping, j)
+		}
+		if shape.isEmpty() || !rest.isEmpty() {
+			j.Patch = rest
+			others = append(others, j)
+		}
+	}
+
+	p := patcher{crds: crds}
+	p.reshape(shaping)
+	p.crds = runPasses(p.crds)
+	for _, j := range others {
+		p.report(j, p.apply(j.Patch))
+	}
+	schema.Visit(func(_ schema.Path, n *schema.Node) {
+		if n.Hints.Problem != nil {
+			p.findings = append(p.findings, *n.Hints.Problem)
+		}
+		p.findings = append(p.findings, n.Hints.Faults...)
 	}, schema.Roots(p.crds)...)
+	for _, crd := range p.crds {
+		p.findings = append(p.findings, checkPaths(crd)...)
+	}
 	return p.crds, p.findings
 }
 

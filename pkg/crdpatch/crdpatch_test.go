@@ -21,7 +21,7 @@ import (
 )
 
 var loadShop = sync.OnceValues(func() (*generate.API, error) {
-	api, findings, err := generate.Load(context.Background(), generate.Options{Packages: []string{"./testdata/shop/..."}, StandIns: []string{"metav1.Duration"}})
+	api, findings, err := generate.Load(context.Background(), generate.Options{Packages: []string{"./testdata/shop/..."}, Patches: []crdpatch.Patch{{As: "metav1.Duration"}}})
 	if err == nil && len(findings) > 0 {
 		err = fmt.Errorf("%v", findings)
 	}
@@ -34,7 +34,8 @@ func process(t *testing.T, patch crdpatch.Patch) (*schema.CRD, diag.List) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	crds, findings := crdpatch.Process(api.CRDs, crdpatch.Options{Patches: []crdpatch.Patch{patch}, StandIn: api.StandIn})
+	patch.StandIn = api.Patches[0].StandIn
+	crds, findings := crdpatch.Process(api.CRDs, crdpatch.Options{Patches: []crdpatch.Patch{patch}})
 	return crdpatch.Unroll(crds)[0], findings
 }
 
@@ -109,7 +110,6 @@ func TestBadPatches(t *testing.T) {
 		"{path: spec.front, set: {maxLenght: 1}}":     `did you mean "maxLength"`,
 		"{path: spec.front, set: {maxLength: x}}":     "cannot unmarshal",
 		"{kind: Shop, remove: true}":                  "remove needs a field",
-		"{path: spec.front, as: Nothing}":             `no type "Nothing"`,
 		"{path: spec.front, priority: urgent}":        "low, normal or high",
 		"{path: spec.front, mergeKey: name}":          "needs a list",
 		"{path: 'spec.aisles[0]', open: true}":        "cannot read the path",
@@ -130,8 +130,8 @@ func FuzzSelectors(f *testing.F) {
 	f.Add(".", "", "", 8)
 	f.Fuzz(func(t *testing.T, field, goType, path string, bits int) {
 		crd, findings := process(t, crdpatch.Patch{
-			Selector:   crdpatch.Selector{Field: field, Type: goType, Path: path},
-			Operations: crdpatch.Operations{Open: bits&1 > 0, Relax: bits&2 > 0, Remove: bits&4 > 0, DropRules: bits&8 > 0},
+			Field: field, Type: goType, Path: path,
+			Open: bits&1 > 0, Relax: bits&2 > 0, Remove: bits&4 > 0, DropRules: bits&8 > 0,
 		})
 		if len(findings) > 1 || slices.Contains(crd.Roots, nil) {
 			t.Errorf("a patch gives one finding at most, and leaves the schemas: %v", findings)
@@ -168,8 +168,8 @@ properties:
 func ExampleProcess() {
 	spec := schema.New(schema.Props{Type: schema.Object, Required: []string{"name"}}).WithChild("name", schema.New(schema.Props{Type: schema.String}))
 	crds, _ := crdpatch.Process([]*schema.CRD{schematest.Widget(spec)}, crdpatch.Options{Patches: []crdpatch.Patch{{
-		Selector:   crdpatch.Selector{Path: "spec"},
-		Operations: crdpatch.Operations{Optional: []string{"name"}},
+		Path:     "spec",
+		Optional: []string{"name"},
 	}}})
 	fmt.Println(crds[0].Roots[0].Child("spec").Required)
 	// Output: []

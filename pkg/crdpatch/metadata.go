@@ -3,6 +3,7 @@ package crdpatch
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -46,29 +47,30 @@ func withFieldsOf(complete, n *schema.Node) *schema.Node {
 // WithImplicitFields spells out the apiVersion, kind and metadata that the server gives every resource, also an
 // embedded one. The result is for readers: a CRD may not describe the metadata at its root.
 func WithImplicitFields(crds []*schema.CRD) []*schema.CRD {
+	return schema.MapRoots(schema.Rewrite(crds, func(n *schema.Node) *schema.Node {
+		if n.XEmbeddedResource {
+			return withImplicitFields(n)
+		}
+		return n
+	}), withImplicitFields)
+}
+
+func withImplicitFields(n *schema.Node) *schema.Node {
 	described := func(jsonType, description string) *schema.Node {
 		n := schema.New(schema.Props{Type: jsonType})
 		n.Description = description
 		return n
 	}
-	metadata := objectMeta()
 	implicit := described(schema.Object, "").
 		WithChild("apiVersion", described(schema.String, "Group and version of the resource's schema.")).
 		WithChild("kind", described(schema.String, "Kind of the resource.")).
 		WithChild("metadata", described(schema.Object, ""))
-	spellOut := func(n *schema.Node) *schema.Node {
-		return withFieldsOf(implicit, n).EditAt(schema.Path{"metadata"}, func(given *schema.Node) *schema.Node {
-			full := withFieldsOf(metadata, given).Copy()
-			full.Origin, full.Description = &schema.Origin{Type: objectMetaType}, cmp.Or(given.Description, "Name, labels and other metadata of the resource.")
-			return full
-		})
-	}
-	return schema.MapRoots(schema.Rewrite(crds, func(n *schema.Node) *schema.Node {
-		if n.XEmbeddedResource {
-			return spellOut(n)
-		}
-		return n
-	}), spellOut)
+	return withFieldsOf(implicit, n).EditAt(schema.Path{"metadata"}, func(given *schema.Node) *schema.Node {
+		full := withFieldsOf(objectMeta(), given).Copy()
+		full.Origin = &schema.Origin{Type: objectMetaType}
+		full.Description = cmp.Or(given.Description, "Name, labels and other metadata of the resource.")
+		return full
+	})
 }
 
 // isObjectMeta goes by the Go type where there is one, and else by the two shapes that controller-gen gives it.
@@ -84,7 +86,9 @@ func isObjectMeta(step string, n *schema.Node) bool {
 
 // objectMeta is written out, not read from Go, so that it is the same for CRD files and for every release of
 // apimachinery, and free of the rules that hold only for the metadata of a stored object.
-func objectMeta() *schema.Node {
+var objectMeta = sync.OnceValue(newObjectMeta)
+
+func newObjectMeta() *schema.Node {
 	scalar := func(jsonType, format string) *schema.Node {
 		return schema.New(schema.Props{Type: jsonType, Format: format})
 	}
@@ -100,13 +104,14 @@ func objectMeta() *schema.Node {
 		n := scalar(schema.Object, "")
 		for _, f := range fields {
 			child := f.node.Copy()
-			child.Description, child.Origin = f.doc, &schema.Origin{Source: schema.Source{Imported: true}, Wire: child.Keywords}
+			child.Description, child.Origin = f.doc, &schema.Origin{Imported: true, Wire: child.Keywords}
+			child.Hints.Added = true
 			n = n.WithChild(f.name, child)
 		}
 		return n
 	}
 	text, flag, count := scalar(schema.String, ""), scalar(schema.Boolean, ""), scalar(schema.Integer, "int64")
-	time := schema.New(schema.Props{Type: schema.String, Format: "date-time", Nullable: true})
+	time := schema.New(schema.Props{Type: schema.String, Format: "date-time", Pattern: schema.TimePattern, Nullable: true})
 	owner := object(
 		field{"apiVersion", text, "API version of the owner."},
 		field{"blockOwnerDeletion", flag, "Whether foreground deletion of the owner waits for this object."},

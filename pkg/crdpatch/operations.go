@@ -23,7 +23,8 @@ var priorities = map[string]schema.Priority{"": 0, "low": schema.Low, "normal": 
 // operator carries out one patch's operations on each node that it selects.
 type operator struct {
 	Patch
-	standIn              *schema.Node
+	// types are those that the patch selects by name.
+	types                map[schema.TypeName]bool
 	relaxer, ruleDropper *schema.Rewriter
 	// listKeys are the keys of the list that holds the node at hand.
 	listKeys []string
@@ -35,7 +36,7 @@ type operator struct {
 	err        error
 }
 
-func newOperator(patch Patch, standIn func(string) (*schema.Node, error)) (*operator, error) {
+func newOperator(patch Patch) (*operator, error) {
 	op := &operator{Patch: patch, relaxer: newRelaxer(), ruleDropper: schema.NewRewriter(rules.None), fieldsSeen: map[string]bool{}}
 	op.apply, op.editSubtree = schema.Once(op.patchNode), schema.Once(op.patchSubtree)
 	if _, ok := priorities[patch.Priority]; !ok {
@@ -44,16 +45,8 @@ func newOperator(patch Patch, standIn func(string) (*schema.Node, error)) (*oper
 	if patch.Depth != nil && (*patch.Depth < 0 || *patch.Depth > MaxDepth) {
 		return nil, fmt.Errorf("depth is from 0 to %d, not %d", MaxDepth, *patch.Depth)
 	}
-	if patch.As != "" {
-		if standIn == nil {
-			return nil, errors.New("as names a Go type, and CRD files have none")
-		}
-		n, err := standIn(patch.As)
-		if err != nil {
-			return nil, fmt.Errorf("as: %w", err)
-		}
-		holder := &schema.CRD{Roots: []*schema.Node{schema.New(schema.Props{Type: schema.Object}).WithChild("spec", n)}}
-		op.standIn = runPasses([]*schema.CRD{holder})[0].Roots[0].Child("spec")
+	if patch.As != "" && patch.StandIn == nil {
+		return nil, errors.New("as names a Go type, and CRD files have none")
 	}
 	return op, nil
 }
@@ -78,12 +71,11 @@ func (op *operator) patchNode(selected *schema.Node) *schema.Node {
 		return nil
 	}
 	n := selected
-	if op.standIn != nil {
-		n = op.standIn.Copy()
-		n.Description = cmp.Or(selected.Description, n.Description)
+	if op.As != "" || op.UseFields {
+		return op.reshaped(n)
 	}
 	if op.Open {
-		n = Open(n, op.listKeys)
+		n = opened(n, op.listKeys)
 	}
 	return op.editObject(op.editSubtree(n))
 }
@@ -95,7 +87,7 @@ func (op *operator) applyEmbedded(outer *schema.Node, promoted func(schema.Field
 	for _, field := range outer.Fields {
 		switch {
 		case !promoted(field):
-		case op.Remove || op.Open || op.standIn != nil:
+		case op.Remove || op.Open || op.As != "":
 			n = n.WithChild(field.Name, nil)
 		default:
 			n = n.WithChild(field.Name, op.editSubtree(field.Node))
@@ -104,11 +96,11 @@ func (op *operator) applyEmbedded(outer *schema.Node, promoted func(schema.Field
 			}
 		}
 	}
-	if op.standIn != nil {
-		for name, child := range op.standIn.Children() {
+	if op.As != "" {
+		for name, child := range op.StandIn.Children() {
 			n = n.WithChild(name, child)
 		}
-		n = n.WithRequired(true, op.standIn.Required...)
+		n = n.WithRequired(true, op.StandIn.Required...)
 	}
 	if op.Open {
 		n = n.With(func(p *schema.Props) { p.XPreserveUnknownFields = new(true) })
@@ -160,14 +152,25 @@ func (op *operator) editObject(n *schema.Node) *schema.Node {
 	})
 }
 
-// Open returns n free-form. An object or a list stays one, and a scalar may become anything.
-func Open(n *schema.Node, listKeys []string) *schema.Node {
-	open := schema.Opened(n, listKeys)
-	if n.Type != schema.Object && n.Type != schema.Array {
-		open = open.With(func(p *schema.Props) { p.Type = "" })
-	}
+// opened returns n free-form. An object or a list stays one, with the markers that do not look inside it. A scalar may
+// become anything.
+func opened(n *schema.Node, listKeys []string) *schema.Node {
+	isMarked := func(key string) bool { return n.Origin.Marks[key].File != "" }
+	open := schema.Opened(n, listKeys).With(func(p *schema.Props) {
+		if n.Type != schema.Object && n.Type != schema.Array {
+			p.Type = ""
+		}
+		if isMarked("minProperties") || isMarked("maxProperties") {
+			p.MinProperties, p.MaxProperties = n.MinProperties, n.MaxProperties
+		}
+		if isMarked("minItems") || isMarked("maxItems") {
+			p.MinItems, p.MaxItems = n.MinItems, n.MaxItems
+		}
+		p.XEmbeddedResource = isMarked("x-kubernetes-embedded-resource")
+	})
 	origin := *n.Origin
-	origin.Wire, open.Origin = nil, &origin
+	origin.Wire = nil
+	open.Origin = &origin
 	return open
 }
 

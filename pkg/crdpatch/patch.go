@@ -2,8 +2,10 @@ package crdpatch
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // Patch is a change to the schemas: what to select, and what to do there.
@@ -14,6 +16,8 @@ type Patch struct {
 	Reason string `json:"reason,omitempty"`
 	// At is where the patch is written.
 	At diag.Position `json:"-"`
+	// StandIn is the schema of the type that As names. Whoever loads the Go code sets it.
+	StandIn *schema.Node `json:"-"`
 }
 
 // Selector picks nodes. At most one of Field, Type and Path is set; with none, it picks whole schemas.
@@ -29,10 +33,13 @@ type Selector struct {
 	Version string `json:"version,omitempty"`
 }
 
-// Operations are applied in the order of these fields. Each is also a marker: +crdpatch:optional=name.
+// Operations are applied in the order of these fields, and As and UseFields before all passes and other
+// patches. Each is also a marker: +crdpatch:optional=name.
 type Operations struct {
-	// As replaces the schema by that of a stand-in Go type.
+	// As replaces the shape by that of a stand-in Go type. The markers of the selection still apply.
 	As string `json:"as,omitempty"`
+	// UseFields takes the shape from the Go definition, whatever JSON methods the type has.
+	UseFields bool `json:"useFields,omitempty"`
 	// Open makes the selection free-form.
 	Open bool `json:"open,omitempty"`
 	// Relax drops every constraint that Go values can break, at and below the selection.
@@ -53,3 +60,5 @@ type Operations struct {
 	// Remove deletes the selected field.
 	Remove bool `json:"remove,omitempty"`
 }
+
+func (o Operations) isEmpty() bool { return reflect.ValueOf(o).IsZero() }

@@ -7,7 +7,7 @@ import (
 )
 
 // acceptNilInStatus lets a controller write the null that Go makes of a nil without omitempty. The server drops such
-// a field, so it must not be required.
+// a field, so it must not be required. Nor does +enum hold there: a newer controller may write a newer value.
 func acceptNilInStatus(crds []*schema.CRD) []*schema.CRD {
 	keys, acceptNilItems := map[*schema.Node][]string{}, newNilItemsAcceptor()
 	rewriter := schema.NewRewriter(func(n *schema.Node) *schema.Node {
@@ -19,6 +19,9 @@ func acceptNilInStatus(crds []*schema.CRD) []*schema.CRD {
 		}
 		if nilable != nil {
 			n = n.WithRequired(false, nilable...)
+		}
+		if n.Origin.Marks["enum"].Advisory {
+			n = n.With(func(p *schema.Props) { p.Enum = nil })
 		}
 		if n.ListType() == "map" && n.Elem != nil {
 			keys[n.Elem] = n.XListMapKeys

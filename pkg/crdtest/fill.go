@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -112,7 +112,7 @@ func builtinFillers() []any {
 	const raw = `{"apiVersion":"example.com/v1","kind":"Sample","nested":{"list":["a",1.5]}}`
 	return []any{
 		func(v *json.RawMessage, _ randfill.Continue) { *v = json.RawMessage(raw) },
-		func(v *apiextensionsv1.JSON, _ randfill.Continue) { v.Raw = []byte(raw) },
+		func(v *v1.JSON, _ randfill.Continue) { v.Raw = []byte(raw) },
 		func(v *runtime.RawExtension, _ randfill.Continue) { v.Raw = []byte(raw) },
 		func(v *metav1.FieldsV1, _ randfill.Continue) { _ = v.UnmarshalJSON([]byte(`{"f:spec":{}}`)) }, // It only copies.
 		func(v *unstructured.Unstructured, _ randfill.Continue) { v.Object = sampleObject() },

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Severity says whether a finding fails the run.
@@ -40,6 +41,13 @@ func (p Position) String() string {
 	return text
 }
 
+// Resource is the kind that a finding is about, as far as it is known.
+type Resource struct {
+	Group   string `json:"group,omitempty"`
+	Kind    string `json:"kind,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
 // Finding is one thing to tell the user.
 type Finding struct {
 	Severity Severity `json:"severity"`
@@ -47,10 +55,14 @@ type Finding struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Position
+	Resource
 	// Path is the field concerned, as users write it: spec.templates[*].name.
 	Path string `json:"path"`
 	// Hint names the fix.
 	Hint string `json:"hint,omitempty"`
+	// Subject, if set, is the part of Message that names the cause and holds no figure that changes with the API. A
+	// waiver matches it, and findings at one position with the same subject are repeats.
+	Subject string `json:"-"`
 }
 
 // Errorf returns a finding that fails the run.
@@ -80,6 +92,18 @@ func (f Finding) WithPath(path string) Finding {
 	return f
 }
 
+// About returns f with the kind that it is about.
+func (f Finding) About(r Resource) Finding {
+	f.Resource = r
+	return f
+}
+
+// WithSubject returns f with a subject.
+func (f Finding) WithSubject(subject string) Finding {
+	f.Subject = subject
+	return f
+}
+
 // String returns "file:line:col: severity: message [code]".
 func (f Finding) String() string {
 	text := fmt.Sprintf("%s: %s [%s]", f.Severity, f.Message, f.Code)
@@ -106,15 +130,32 @@ func (l List) Count(severity Severity) int {
 // HasErrors reports whether any finding fails the run.
 func (l List) HasErrors() bool { return l.Count(Error) > 0 }
 
-// Sorted returns the findings in file order. Of those that differ only in their path or hint, it keeps the first.
-func (l List) Sorted() List {
+// Grouped returns the findings in file order, each with its repeats: one cause shows in every copy, kind and bundle that
+// holds it.
+func (l List) Grouped() []List {
 	order := func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+			cmp.Compare(a.Code, b.Code), cmp.Compare(cmp.Or(a.Subject, a.Message), cmp.Or(b.Subject, b.Message)))
 	}
-	sorted := slices.Clone(l)
-	slices.SortStableFunc(sorted, order)
-	return slices.CompactFunc(sorted, func(a, b Finding) bool { return order(a, b) == 0 })
+	var groups []List
+	for _, f := range slices.SortedStableFunc(slices.Values(l), order) {
+		last := len(groups) - 1
+		if last >= 0 && order(groups[last][0], f) == 0 {
+			groups[last] = append(groups[last], f)
+		} else {
+			groups = append(groups, List{f})
+		}
+	}
+	return groups
+}
+
+// Sorted returns the findings in file order, without repeats.
+func (l List) Sorted() List {
+	var sorted List
+	for _, repeats := range l.Grouped() {
+		sorted = append(sorted, repeats[0])
+	}
+	return sorted
 }
 
 // UsageError says that the command line or the configuration is wrong.
@@ -126,12 +167,12 @@ func Usagef(format string, args ...any) error {
 }
 
 func (e *UsageError) Error() string {
-	text := ""
+	var text strings.Builder
 	for i, f := range e.Findings {
 		if i > 0 {
-			text += "\n"
+			text.WriteString("\n")
 		}
-		text += f.String()
+		text.WriteString(f.String())
 	}
-	return text
+	return text.String()
 }

@@ -3,7 +3,7 @@ package fit
 import (
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -15,7 +15,7 @@ func (f *fitter) build(report *Report) *schema.CRD {
 	fitted := f.crd.WithRoots(func(version int, _ *schema.Node) *schema.Node {
 		return f.buildPlace(f.roots[version], version, report)
 	})
-	report.Size = fitted.Size(schema.Sizer(true))
+	report.Size = fitted.Size(schema.TextSizer())
 	slices.SortStableFunc(report.Opened, func(a, b Part) int { return b.Bytes - a.Bytes })
 	return fitted
 }
@@ -58,7 +58,7 @@ func (f *fitter) buildPlace(p *place, version int, report *Report) *schema.Node 
 // withoutBlindConstraints drops the constraints of n that look into something now open. An open object is neither
 // pruned nor defaulted, so they could give another answer, if the server took them at all.
 func withoutBlindConstraints(p *place, n *schema.Node, report *Report) *schema.Node {
-	blind := func(rule apiextensionsv1.ValidationRule) bool {
+	blind := func(rule v1.ValidationRule) bool {
 		return slices.ContainsFunc(rules.Reads(p.node, rule), p.hides)
 	}
 	if slices.ContainsFunc(n.XValidations, blind) {

@@ -19,7 +19,7 @@ const serverAdditions = 2048
 // Fit returns the CRD within budget bytes of JSON, and what that cost. The schemas must have no cycles. A CRD that is
 // under budget comes back as it is. The error is a [*TooLargeError].
 func Fit(crd *schema.CRD, budget int) (*schema.CRD, Report, error) {
-	report := Report{Budget: budget, Before: crd.Size(schema.Sizer(true))}
+	report := Report{Budget: budget, Before: crd.Size(schema.TextSizer())}
 	if report.Size = report.Before; report.Size <= budget {
 		return crd, report, nil
 	}

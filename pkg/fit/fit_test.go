@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/fit"
@@ -34,7 +34,7 @@ func object(children map[string]*schema.Node) *schema.Node {
 // fitBare fits a CRD to its size without text, and some bytes more or less.
 func fitBare(t *testing.T, crd *schema.CRD, more int) (*schema.Node, fit.Report) {
 	t.Helper()
-	fitted, report, err := fit.Fit(crd, crd.Size(schema.Sizer(false))+more)
+	fitted, report, err := fit.Fit(crd, crd.Size(schema.BareSizer())+more)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestRulesStayOnlyIfTheyMeanTheSame(t *testing.T) {
 		list := schema.New(schema.Props{Type: schema.Array, XListType: new("map"), XListMapKeys: []string{"a0"}}).
 			WithChild(schema.Each, wide("a").WithRequired(true, "a0"))
 		spec := object(map[string]*schema.Node{"list": list, "name": schema.New(schema.Props{Type: schema.String})}).
-			With(func(p *schema.Props) { p.XValidations = apiextensionsv1.ValidationRules{{Rule: rule}} })
+			With(func(p *schema.Props) { p.XValidations = v1.ValidationRules{{Rule: rule}} })
 		fitted, report := fitBare(t, schematest.Widget(spec), -100)
 		if len(report.Opened) != 1 || (len(fitted.XValidations) == 1) != stays || (report.Lost.Rules == 0) != stays {
 			t.Errorf("%s: kept %v, and reported: %v", rule, fitted.XValidations, report)
@@ -98,7 +98,7 @@ func TestRulesStayOnlyIfTheyMeanTheSame(t *testing.T) {
 
 func TestSelectableFieldsStayDeclared(t *testing.T) {
 	crd := schematest.Widget(object(map[string]*schema.Node{"a": wide("a"), "z": wide("longer")}))
-	crd.Spec.Versions[0].SelectableFields = []apiextensionsv1.SelectableField{{JSONPath: ".spec.z.longer1"}}
+	crd.Spec.Versions[0].SelectableFields = []v1.SelectableField{{JSONPath: ".spec.z.longer1"}}
 	if spec, _ := fitBare(t, crd, -100); spec.Child("z").Child("longer1") == nil {
 		t.Error("the selectable field is gone")
 	}

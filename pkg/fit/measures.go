@@ -30,7 +30,7 @@ type stubKey struct {
 }
 
 func newMeasures() *measures {
-	m := &measures{bare: schema.Sizer(false), shape: schema.Digester(false), stubs: map[stubKey]stub{}, contents: newCounter()}
+	m := &measures{bare: schema.BareSizer(), shape: schema.ShapeDigester(), stubs: map[stubKey]stub{}, contents: newCounter()}
 	m.surface = schema.Memo(func(n *schema.Node, surface func(*schema.Node) int) int {
 		size := schema.OwnSize(n)
 		for step, child := range n.Children() {

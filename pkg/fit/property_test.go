@@ -22,7 +22,7 @@ func TestInvariant(t *testing.T) {
 		if len(validation.ValidateCustomResourceDefinition(t.Context(), crd.Internal())) > 0 {
 			continue
 		}
-		budget := 400 + random.IntN(crd.Size(schema.Sizer(random.OneIn(3))))
+		budget := 400 + random.IntN(crd.Size(schematest.Pick(random, schema.TextSizer(), schema.BareSizer(), schema.BareSizer())))
 		fitted, report, err := fit.Fit(crd, budget)
 		if _, tooLarge := errors.AsType[*fit.TooLargeError](err); tooLarge {
 			continue

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -21,6 +22,10 @@ type declaration struct {
 	label string
 	// spec is nil for a field.
 	spec *ast.TypeSpec
+	// syntax is spec, or the field.
+	syntax ast.Node
+	// shape is the schema that the markers apply to. It is nil for a declaration that no kind uses.
+	shape *schema.Node
 	// doc touches the declaration. above is the comment before that, which kubebuilder also reads markers from.
 	doc, above *ast.CommentGroup
 	markers    *markerSet
@@ -36,7 +41,6 @@ func (d *declaration) target() markers.TargetType {
 // index finds a package's declarations by the position of their name.
 type index struct {
 	declarations map[token.Pos]*declaration
-	methods      map[token.Pos]*ast.FuncDecl
 	// owners says which declaration each comment belongs to.
 	owners map[*ast.CommentGroup]*declaration
 }
@@ -45,13 +49,15 @@ func (pkg *goPackage) indexed() *index {
 	if pkg.index != nil {
 		return pkg.index
 	}
-	pkg.index = &index{map[token.Pos]*declaration{}, map[token.Pos]*ast.FuncDecl{}, map[*ast.CommentGroup]*declaration{}}
+	pkg.index = &index{map[token.Pos]*declaration{}, map[*ast.CommentGroup]*declaration{}}
 	for _, file := range pkg.Syntax {
 		after := file.Name.End()
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				pkg.index.methods[decl.Name.Pos()] = decl
+				if decl.Body != nil && (slices.Contains(analysedMethods, decl.Name.Name) || hasBytes(decl)) {
+					pkg.indexFields(&declaration{file: file, label: cmp.Or(receiverOf(decl), decl.Name.Name)}, decl.Body)
+				}
 			case *ast.GenDecl:
 				if decl.Tok == token.TYPE {
 					after = pkg.indexTypeDecl(decl, after)
@@ -79,8 +85,8 @@ func (pkg *goPackage) indexTypeDecl(decl *ast.GenDecl, after token.Pos) token.Po
 	return after
 }
 
-func (pkg *goPackage) indexFields(owner *declaration, expr ast.Expr) {
-	ast.Inspect(expr, func(node ast.Node) bool {
+func (pkg *goPackage) indexFields(owner *declaration, syntax ast.Node) {
+	ast.Inspect(syntax, func(node ast.Node) bool {
 		structType, ok := node.(*ast.StructType)
 		if !ok {
 			return true
@@ -92,7 +98,7 @@ func (pkg *goPackage) indexFields(owner *declaration, expr ast.Expr) {
 				names = []*ast.Ident{baseIdent(field.Type)}
 			}
 			for _, name := range names {
-				d := &declaration{pkg: pkg, file: owner.file, pos: name.Pos(), label: owner.label + "." + name.Name}
+				d := &declaration{pkg: pkg, file: owner.file, syntax: field, pos: name.Pos(), label: owner.label + "." + name.Name}
 				pkg.index.attach(d, field.Doc, after, field.Pos())
 				pkg.indexFields(d, field.Type)
 			}
@@ -121,8 +127,12 @@ func (x *index) attach(d *declaration, doc *ast.CommentGroup, after, start token
 	}
 }
 
-// declarationOf returns the declaration of a type name or a field. It is nil for a builtin.
+// declarationOf returns the declaration of a type name or a field. It is nil for a builtin, and for a
+// type inside a function.
 func (p *program) declarationOf(object types.Object) *declaration {
+	if name, isType := object.(*types.TypeName); isType && name == nil {
+		return nil
+	}
 	if pkg := p.byTypes[object.Pkg()]; pkg != nil {
 		return pkg.indexed().declarations[object.Pos()]
 	}
@@ -141,10 +151,19 @@ func markerText(comment *ast.Comment) string {
 	return ""
 }
 
-func (d *declaration) hasComment(marker string) bool {
-	return slices.ContainsFunc([]*ast.CommentGroup{d.above, d.doc}, func(group *ast.CommentGroup) bool {
-		return group != nil && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return markerText(c) == marker })
-	})
+// comment returns the comment that is exactly the given marker, or nil.
+func (d *declaration) comment(marker string) *ast.Comment {
+	for _, group := range []*ast.CommentGroup{d.above, d.doc} {
+		if group == nil {
+			continue
+		}
+		for _, comment := range group.List {
+			if markerText(comment) == marker {
+				return comment
+			}
+		}
+	}
+	return nil
 }
 
 // description returns the doc comment without what Kubernetes' conventions keep from users: markers, TODO lines, and

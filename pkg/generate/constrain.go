@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
-	"sigs.k8s.io/controller-tools/pkg/markers"
 
+	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -25,14 +25,17 @@ var _ schemaMarker = crdmarkers.Maximum(0)
 
 // constrain returns n under the markers of a declaration.
 func (b *builder) constrain(n *schema.Node, d *declaration) *schema.Node {
+	return b.underMarkers(n, b.markersOf(d).list, d)
+}
+
+func (b *builder) underMarkers(n *schema.Node, list []marker, d *declaration) *schema.Node {
 	var own, items []marker
-	for _, m := range b.markersOf(d).list {
-		if _, ok := m.value.(schemaMarker); !ok {
-			continue
-		}
-		if strings.HasPrefix(m.name, crdmarkers.ValidationItemsPrefix) {
+	for _, m := range list {
+		switch {
+		case !m.changesSchema():
+		case strings.HasPrefix(m.name, crdmarkers.ValidationItemsPrefix):
 			items = append(items, m)
-		} else {
+		default:
 			own = append(own, m)
 		}
 	}
@@ -43,10 +46,48 @@ func (b *builder) constrain(n *schema.Node, d *declaration) *schema.Node {
 		return n
 	}
 	if n.Type != schema.Array {
-		b.complain(d.pkg, items[0].pos, "%s: +%s needs a list, and this is %s", d.label, items[0].name, describeType(n.Props))
+		return b.withFault(n, d, items[0], fmt.Errorf("it needs a list, and this is %s", describeType(n.Props)))
+	}
+	elem := b.fill(n.Elem)
+	constrained := b.layered(elem, schema.Layer{Apply: func(shape *schema.Node) *schema.Node { return b.applyMarkers(shape, items, d) }})
+	n = n.WithChild(schema.Each, constrained)
+	n.Hints.Faults = slices.Concat(n.Hints.Faults, constrained.Hints.Faults[len(elem.Hints.Faults):])
+	return n
+}
+
+// withFault records a marker that does not fit n, unless it is in a dependency. A patch may yet give n a shape that it
+// fits.
+func (b *builder) withFault(n *schema.Node, d *declaration, m marker, err error) *schema.Node {
+	if !d.pkg.own {
 		return n
 	}
-	return n.WithChild(schema.Each, b.applyMarkers(b.fill(n.Elem), items, d))
+	subject := fmt.Sprintf("%s: +%s does not fit", d.label, m.name)
+	fault := diag.Errorf(b.position(m.pos), "marker-invalid", "%s: %v", subject, err).WithSubject(subject)
+	n = n.Copy()
+	n.Hints.Faults = append(slices.Clip(n.Hints.Faults), fault)
+	return n
+}
+
+// checkChoice refuses a OneOf marker that names a field which is missing, or required and so no choice.
+func checkChoice(n *schema.Node, m marker) error {
+	var names []string
+	switch value := m.value.(type) {
+	case crdmarkers.AtMostOneOf:
+		names = value
+	case crdmarkers.ExactlyOneOf:
+		names = value
+	case crdmarkers.AtLeastOneOf:
+		names = value
+	}
+	for _, name := range names {
+		if n.Child(name) == nil {
+			return fmt.Errorf("there is no field %q in JSON", name)
+		}
+		if slices.Contains(n.Required, name) {
+			return fmt.Errorf("it offers a choice, but %s is required: give the field omitempty or +optional", name)
+		}
+	}
+	return nil
 }
 
 // applyMarkers lets the markers write to empty keywords, and then takes the tightest of those and n's own.
@@ -54,30 +95,30 @@ func (b *builder) applyMarkers(n *schema.Node, list []marker, d *declaration) *s
 	list = slices.Clone(list)
 	slices.SortStableFunc(list, func(x, y marker) int { return cmp.Compare(priorityOf(x), priorityOf(y)) })
 	n = reshape(n, list)
+	if n.Origin.Marks["enum"].Advisory && slices.ContainsFunc(list, func(m marker) bool { return keywordOf(m) == "enum" }) {
+		n = n.With(func(p *schema.Props) { p.Enum = nil })
+	}
 	origin := *n.Origin
 	origin.Marks = map[string]schema.Source{}
 	maps.Copy(origin.Marks, n.Origin.Marks)
 
-	context := &crdmarkers.SchemaContext{Package: d.pkg.Package}
-	if d.spec != nil {
-		context.TypeInfo = &markers.TypeInfo{Name: d.label, RawSpec: d.spec}
-	}
 	over, merged := schema.Props{Type: n.Type, XIntOrString: n.XIntOrString, XListType: n.XListType}, n.Props
 	for _, m := range list {
 		next := over
-		err := m.value.(schemaMarker).ApplyToSchema(context, &next)
+		err := m.value.(schemaMarker).ApplyToSchema(&crdmarkers.SchemaContext{}, &next)
 		tightened := merged
 		if err == nil {
-			err = checkValues(next)
+			err = cmp.Or(checkValues(next), checkChoice(n, m))
 		}
 		if err == nil {
 			tightened, err = schema.Tighten(n.Props, next)
 		}
 		if err != nil {
-			b.complain(d.pkg, m.pos, "%s: +%s does not fit: %v", d.label, m.name, err)
+			n = b.withFault(n, d, m, err)
 			continue
 		}
 		source := b.source(d, m.pos)
+		source.Advisory = m.name == "enum"
 		if len(next.XValidations) > len(over.XValidations) {
 			origin.Marks[schema.RuleKey(next.XValidations[len(over.XValidations)].Rule)] = source
 		} else {
@@ -114,6 +155,8 @@ func keywordOf(m marker) string {
 		return "x-kubernetes-list-map-keys"
 	case crdmarkers.MapType, crdmarkers.StructType:
 		return "x-kubernetes-map-type"
+	case constantsOf:
+		return "enum"
 	case crdmarkers.XEmbeddedResource:
 		return "x-kubernetes-embedded-resource"
 	}
@@ -201,7 +244,7 @@ func reshape(n *schema.Node, list []marker) *schema.Node {
 			if len(value) > 0 && !slices.ContainsFunc(value, func(v any) bool { _, ok := v.(string); return !ok }) {
 				implied = schema.String
 			}
-		case crdmarkers.Pattern, crdmarkers.MinLength, crdmarkers.MaxLength, crdmarkers.K8sEnum:
+		case crdmarkers.Pattern, crdmarkers.MinLength, crdmarkers.MaxLength, constantsOf:
 			implied = schema.String
 		case crdmarkers.Minimum, crdmarkers.Maximum:
 			implied = schema.Number
@@ -234,6 +277,9 @@ func withShape(n, shape *schema.Node) *schema.Node {
 	origin := *n.Origin
 	origin.Wire = shape.Origin.Wire
 	c := shape.Copy()
-	c.Description, c.Origin, c.Hints.Problem = n.Description, &origin, nil
+	c.Description = n.Description
+	c.Origin = &origin
+	c.Hints.Problem = nil
+	c.Hints.Faults = n.Hints.Faults
 	return c
 }

@@ -1,151 +1,237 @@
 package generate
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
-
-	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// method is a method of a type or of a pointer to it.
-type method struct {
-	*types.Func
-	// through is the embedded field that the method is promoted from, or nil.
-	through *types.Var
-	// needsPointer says that a value that is not addressable lacks the method.
-	needsPointer bool
-}
-
-func lookupMethod(t types.Type, name string) *method {
-	object, path, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	function, ok := object.(*types.Func)
-	if !ok || types.IsInterface(t) {
-		return nil
-	}
-	onValue, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
-	m := &method{Func: function, needsPointer: onValue == nil}
-	if structType, ok := pointee(t).Underlying().(*types.Struct); ok && len(path) > 1 {
-		m.through = structType.Field(path[0])
-	}
-	return m
-}
-
-// hasPointerMarshaler reports whether t is written differently where it is not addressable.
-func hasPointerMarshaler(t types.Type) bool {
-	for _, name := range []string{"MarshalJSON", "MarshalText"} {
-		if m := lookupMethod(t, name); m != nil {
-			return m.needsPointer
-		}
-	}
-	return false
-}
-
-func (b *builder) bodyOf(m *method) *ast.FuncDecl {
-	if m == nil || b.byTypes[m.Pkg()] == nil {
-		return nil
-	}
-	if decl := b.byTypes[m.Pkg()].indexed().methods[m.Pos()]; decl != nil && decl.Body != nil {
-		return decl
-	}
-	return nil
+// customJSON is a type with JSON or text methods. What Go reads decides what its schema must keep, and what Go writes
+// decides what it must accept.
+type customJSON struct {
+	*builder
+	goType             types.Type
+	how                usage
+	marshal, unmarshal *method
+	writes, reads      forms
 }
 
 // customNode returns the schema of a type that has its own JSON or text methods, and nil for a type that is on the
 // wire as its Go definition says.
-func (b *builder) customNode(t types.Type, addressable bool) *schema.Node {
-	marshal, unmarshal := lookupMethod(t, "MarshalJSON"), lookupMethod(t, "UnmarshalJSON")
-	marshalText, unmarshalText := lookupMethod(t, "MarshalText"), lookupMethod(t, "UnmarshalText")
-	basic, _ := t.Underlying().(*types.Basic)
-	var d *declaration
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		d = b.declarationOf(named.Obj())
+func (b *builder) customNode(t types.Type, how usage) *schema.Node {
+	c := customJSON{builder: b, goType: t, how: how, marshal: marshalerOf(t), unmarshal: unmarshalerOf(t)}
+	if c.marshal == nil && c.unmarshal == nil {
+		return nil
 	}
-	isString := basic != nil && basic.Info()&types.IsString != 0
+	if n := b.openAPIShape(t); n != nil {
+		return n
+	}
+	basic, isScalar := t.Underlying().(*types.Basic)
+	if how.inMap && hasPointerMarshaler(t) && (!isScalar || basic.Info()&types.IsString == 0) {
+		return unknownShape("Go ignores a pointer's "+c.marshal.Name()+" on map values", "give the method a value receiver")
+	}
+	c.writes = c.formsOf(c.marshal, b.writtenBy)
+	c.reads = c.formsOf(c.unmarshal, b.readBy)
+	if isScalar {
+		return c.namedScalar()
+	}
+	return c.composite()
+}
+
+func (c *customJSON) formsOf(m *method, analyse func(*method, types.Type) forms) forms {
 	switch {
-	case !addressable && hasPointerMarshaler(t) && !isString:
-		return unknownShape("as a map's value it is written without its pointer method, yet read with it")
-	case marshal != nil && marshal.through != nil:
-		return b.fieldsShape(marshal.through)
-	case marshal != nil:
-		if field, raw := writtenField(b.bodyOf(marshal), t); raw {
-			return nilable(schema.Any())
-		} else if field != nil {
-			return b.fieldsShape(field)
+	case m == nil:
+		return forms{list: []form{{goType: c.goType, own: true}}}
+	case m.through != nil && (!m.isText() || c.isOnlyField(m.through)):
+		return forms{list: []form{{goType: m.through.Type(), field: m.through}}}
+	case m.isText():
+		return forms{list: []form{{goType: types.Typ[types.String]}}}
+	}
+	return analyse(m, c.goType)
+}
+
+func (c *customJSON) isOnlyField(field *types.Var) bool {
+	structType, ok := c.goType.Underlying().(*types.Struct)
+	return ok && structType.NumFields() == 1 && structType.Field(0) == field
+}
+
+// nodeOf returns the schema of one form.
+func (c *customJSON) nodeOf(f form) *schema.Node {
+	if asked, ok := f.goType.(*askedKeys); ok {
+		n := schema.New(schema.Props{Type: schema.Object})
+		for _, key := range asked.keys {
+			n = n.WithChild(key, schema.Any())
 		}
-		if !writesItself(b.bodyOf(marshal), d) {
-			return b.declaredShape(t, "MarshalJSON")
+		return n
+	}
+	switch {
+	case f.own:
+		return c.plainShape(c.goType, c.how)
+	case f.field != nil && c.declarationOf(f.field) != nil:
+		d := c.declarationOf(f.field)
+		n := c.declared(d, c.typeNode(f.goType, usage{}, d))
+		return withOrigin(n, func(o *schema.Origin) { o.Aliases = nil })
+	}
+	return c.typeNode(f.goType, usage{}, nil)
+}
+
+// jsonType is a node's type, or one of these.
+const (
+	intOrStringType = "int-or-string"
+	anyType         = ""
+)
+
+// jsonTypes returns the distinct JSON types of some forms, sorted.
+func (c *customJSON) jsonTypes(list []form) []string {
+	var names []string
+	for _, f := range list {
+		if n := c.nodeOf(f); n.XIntOrString {
+			names = append(names, schema.Integer, schema.String)
+		} else {
+			names = append(names, n.Type)
 		}
-	case marshalText != nil:
-		return wire(schema.Props{Type: schema.String})
 	}
-	// From here on the type is written as its definition says, and the question is whether it reads more than that.
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (c *customJSON) namedScalar() *schema.Node {
+	written, read := c.jsonTypes(c.writes.list), c.jsonTypes(c.reads.list)
 	switch {
-	case b.readAsWritten[t], d != nil && b.declaresType(d, schema.Object) && basic == nil:
-	case unmarshal != nil && !readsItself(b.bodyOf(unmarshal), basic):
-		return b.declaredShape(t, "UnmarshalJSON")
-	case unmarshal == nil && unmarshalText != nil && !isString:
-		return b.declaredShape(t, "UnmarshalText")
+	case slices.Contains(read, schema.Object), slices.Contains(read, schema.Array):
+		return c.doubt(c.unmarshal)
+	case c.writes.unknown || len(written) == 0:
+		if c.unmarshal == nil || c.reads.unknown || c.writes.raw || len(read) == 0 {
+			return c.doubt(c.marshal)
+		}
+		return c.scalars(c.reads.list)
 	}
-	return nil
+	both := slices.Concat(c.writes.list, c.reads.list)
+	if c.unmarshal != nil && c.isIntOrString(both) && !c.hasSchemaMarkers() {
+		return c.scalars(both)
+	}
+	return c.scalars(c.writes.list)
 }
 
-func (b *builder) declaresType(d *declaration, jsonType string) bool {
-	m, ok := b.markersOf(d).find("kubebuilder:validation:Type")
-	return ok && m.value == crdmarkers.Type(jsonType)
+// hasSchemaMarkers is true of a type whose author has said, for the JSON type that it writes, which values are valid.
+func (c *customJSON) hasSchemaMarkers() bool {
+	named, ok := types.Unalias(c.goType).(*types.Named)
+	if !ok || c.declarationOf(named.Obj()) == nil {
+		return false
+	}
+	return slices.ContainsFunc(c.markersOf(c.declarationOf(named.Obj())).list, marker.changesSchema)
 }
 
-// withKeyedItems settles the items of a list that its markers make a map: they are objects, even if their
-// UnmarshalJSON would also read something else.
-func (b *builder) withKeyedItems(list *schema.Node, t types.Type) *schema.Node {
-	slice, ok := t.Underlying().(*types.Slice)
-	if !ok || list.ListType() != "map" || b.fill(list.Elem).Hints.Problem == nil {
-		return list
-	}
-	named, ok := types.Unalias(pointee(slice.Elem())).(*types.Named)
-	if !ok {
-		return list
-	}
-	b.readAsWritten[named] = true
-	defer delete(b.readAsWritten, named)
-	return list.WithChild(schema.Each, b.buildNamed(named, true))
+// isIntOrString lets a method that reads any number pass, as long as it writes no fraction.
+func (c *customJSON) isIntOrString(list []form) bool {
+	all := c.jsonTypes(list)
+	others := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return name == schema.Integer || name == schema.Number })
+	return len(all) > 1 && slices.Equal(others, []string{schema.String}) && !slices.Contains(c.jsonTypes(c.writes.list), schema.Number)
 }
 
-// fieldsShape returns the schema of the one field that a type is written as.
-func (b *builder) fieldsShape(field *types.Var) *schema.Node {
-	d := b.declarationOf(field)
-	n := b.declared(d, nil, func() *schema.Node { return b.typeNodeAt(field.Type(), true, b.source(d, d.pos)) })
-	return withOrigin(n, func(o *schema.Origin) { o.Aliases = nil })
-}
-
-// declaredShape returns what a type says of itself through the methods that kube-openapi asks for.
-func (b *builder) declaredShape(t types.Type, cause string) *schema.Node {
-	body := b.bodyOf(lookupMethod(t, "OpenAPISchemaType"))
-	jsonTypes, ok := returnedStrings(body)
-	if !ok {
-		return unknownShape("its " + cause + " method decides its JSON")
-	}
-	formats, _ := returnedStrings(b.bodyOf(lookupMethod(t, "OpenAPISchemaFormat")))
-	if choices, ok := returnedStrings(b.bodyOf(lookupMethod(t, "OpenAPIV3OneOfTypes"))); ok {
-		jsonTypes, formats = choices, nil
-	}
-	slices.Sort(jsonTypes)
+// scalars returns the schema of forms that are neither objects nor lists.
+func (c *customJSON) scalars(list []form) *schema.Node {
+	all := c.jsonTypes(list)
 	switch {
-	case slices.Equal(formats, []string{"int-or-string"}), slices.Equal(jsonTypes, []string{schema.Integer, schema.String}):
+	case areSame(list):
+		return c.oneOf(list)
+	case c.isIntOrString(list):
 		return wire(intOrString())
-	case len(jsonTypes) != 1:
-		return shapeOf("")
-	case len(formats) == 1:
-		return shapeOf(jsonTypes[0]).With(func(p *schema.Props) { p.Format = formats[0] })
+	case slices.Equal(all, []string{schema.Integer, schema.Number}):
+		return wire(schema.Props{Type: schema.Number})
+	case len(all) != 1 || all[0] == anyType:
+		return c.doubt(c.unmarshal, c.marshal)
+	case slices.ContainsFunc(list, func(f form) bool { return f.own }):
+		return nil
 	}
-	return shapeOf(jsonTypes[0])
+	return shapeOf(all[0])
 }
 
-func unknownShape(why string) *schema.Node {
-	return doubtful(diag.Warningf(diag.Position{}, "custom-json", "left open, because %s; +kubebuilder:validation:Type would validate it", why).
-		WithHint("mark the type +kubebuilder:validation:Type=string (or its JSON type), +crdpatch:as=TYPE for the Go type that it is written as, " +
-			"or +crdpatch:open to accept anything. For a type in a dependency, use a patch with as or open"))
+// areSame reports whether there are forms, and all have one Go type.
+func areSame(list []form) bool {
+	return len(list) > 0 && !slices.ContainsFunc(list, func(f form) bool {
+		_, isAsked := f.goType.(*askedKeys)
+		return isAsked || !types.Identical(pointee(f.goType), pointee(list[0].goType))
+	})
+}
+
+// oneOf returns the schema of forms of one Go type. A field has comments and markers to add.
+func (c *customJSON) oneOf(list []form) *schema.Node {
+	if list[0].own {
+		return nil
+	}
+	i := slices.IndexFunc(list, func(f form) bool { return f.field != nil })
+	return c.nodeOf(list[max(i, 0)])
+}
+
+// composite returns the schema of a struct, a list or a map.
+func (c *customJSON) composite() *schema.Node {
+	list, known := c.relevantForms()
+	all := c.jsonTypes(list)
+	isFree := func(f form) bool { return c.nodeOf(f).Type == anyType && !c.nodeOf(f).XIntOrString }
+	switch {
+	case !known:
+		return c.doubt(c.unmarshal, c.marshal)
+	case len(list) == 0:
+		return nilable(schema.Any())
+	case slices.ContainsFunc(c.writes.list, isFree) && !areSame(list):
+		return nilable(schema.Any())
+	case slices.Equal(all, []string{schema.Object}):
+		return c.objects(list)
+	case areSame(list):
+		return c.oneOf(list)
+	case slices.Contains(all, schema.Object), slices.Contains(all, schema.Array):
+		return c.doubt(c.unmarshal)
+	}
+	return c.scalars(list)
+}
+
+// relevantForms returns the forms that decide the schema, and whether those are all. None means any JSON.
+func (c *customJSON) relevantForms() (list []form, known bool) {
+	reads, writes := c.reads, c.writes
+	if c.unmarshal == nil {
+		written := c.jsonTypes(writes.list)
+		switch {
+		case writes.raw:
+			return nil, true
+		case writes.unknown && c.marshal.Name() == "MarshalJSONTo":
+			return nil, false
+		case writes.unknown || len(written) == 0:
+			return reads.list, true
+		case !slices.Equal(written, []string{schema.Object}) || writes.list[0].field != nil || c.marshal.Name() == "MarshalJSONTo":
+			// Go could not read back its own fields from this.
+			return writes.list, true
+		}
+	}
+	if reads.unknown && c.marshal != nil && c.marshal.isText() {
+		return writes.list, true
+	}
+	if len(reads.list) == 0 {
+		return nil, reads.raw && !reads.unknown
+	}
+	list = slices.Concat(writes.list, reads.list)
+	if c.how.objectsOnly && slices.Contains(c.jsonTypes(list), schema.Object) {
+		list = slices.DeleteFunc(list, func(f form) bool { return c.nodeOf(f).Type != schema.Object })
+	}
+	return list, !reads.unknown
+}
+
+// doubt blames the first of the methods that the type has.
+func (c *customJSON) doubt(methods ...*method) *schema.Node {
+	name := "JSON"
+	if i := slices.IndexFunc(methods, func(m *method) bool { return m != nil }); i >= 0 {
+		name = methods[i].Name()
+	}
+	return unknownShape("its "+name+" method decides its JSON", fieldsHint)
+}
+
+const fieldsHint = "if its JSON is what its Go definition says, mark it +crdpatch:useFields"
+
+func unknownShape(why, firstFix string) *schema.Node {
+	return doubtful(diag.Warningf(diag.Position{}, "custom-json", "not validated, because %s", why).
+		WithHint(firstFix + ". Otherwise mark it +crdpatch:as=TYPE for the Go type that it is written as, " +
+			"+kubebuilder:validation:Type=string (or its JSON type), or +crdpatch:open to accept anything. " +
+			"Without editing Go code, use a patch with useFields, as or open"))
 }

@@ -21,8 +21,10 @@ type Options struct {
 	// Packages are Go package patterns.
 	Packages  []string
 	BuildTags []string
-	// StandIns are the types that [API.StandIn] will be asked for.
-	StandIns []string
+	// Patches are those of the configuration.
+	Patches []crdpatch.Patch
+	// OmitToolVersion leaves out the annotation that controller-gen writes.
+	OmitToolVersion bool
 }
 
 // API is what the Go code says, before the post-processor.
@@ -31,10 +33,11 @@ type API struct {
 	CRDs []*schema.CRD
 	// Markers are the patches that +crdpatch: markers stand for.
 	Markers []crdpatch.Patch
-	builder *builder
+	// Patches are [Options.Patches], with their stand-in types.
+	Patches []crdpatch.Patch
 }
 
-// Load reads the kinds in the packages. The API is nil if the code does not compile or has no kinds. After other
+// Load reads the kinds in the packages. The API is nil if it has no kinds. After other
 // findings it is complete but for the faulty markers, so that later stages can report their findings in the same run.
 func Load(ctx context.Context, opts Options) (*API, diag.List, error) {
 	defer progress.Begin(ctx, "loading Go packages", 1).End()
@@ -42,31 +45,23 @@ func Load(ctx context.Context, opts Options) (*API, diag.List, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if prog.findings.HasErrors() {
-		return nil, prog.findings, nil
-	}
 	b := newBuilder(prog)
-	api := &API{CRDs: b.crds(), builder: b}
-	prog.lintMarkers()
-	if len(api.CRDs) == 0 {
-		if !prog.findings.HasErrors() {
-			prog.report(diag.Errorf(diag.Position{}, "no-kinds", "no kinds found in %s", strings.Join(opts.Packages, " ")).
-				WithHint("a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta, in a package with a +groupName marker"))
+	b.omitToolVersion = opts.OmitToolVersion
+	api := &API{CRDs: b.crds(), Markers: b.markerPatches()}
+	for _, patch := range opts.Patches {
+		patch, err := b.withStandIn(patch, nil)
+		if err != nil {
+			return nil, nil, &diag.UsageError{Findings: diag.List{diag.Errorf(patch.At, crdpatch.BadPatch, "%v", err)}}
 		}
-		return nil, prog.findings, nil
+		api.Patches = append(api.Patches, patch)
 	}
-	// What a field's marker says overrides what its type's says.
-	api.Markers = slices.Concat(b.typePatches, b.fieldPatches)
-	return api, prog.findings, nil
-}
-
-// StandIn returns the schema of one of [Options.StandIns].
-func (a *API) StandIn(name string) (*schema.Node, error) {
-	t, err := a.builder.resolveType(name, nil)
-	if err != nil {
-		return nil, err
+	b.lintMarkers()
+	if len(api.CRDs) > 0 {
+		return api, prog.findings, nil
 	}
-	n := a.builder.typeNode(t, true)
-	a.builder.fillAll()
-	return n, nil
+	if !slices.ContainsFunc(prog.findings, func(f diag.Finding) bool { return f.Code == codeCompile }) {
+		prog.report(diag.Errorf(diag.Position{}, "no-kinds", "no kinds found in %s", strings.Join(opts.Packages, " ")).
+			WithHint("a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta, in a package with a +groupName marker"))
+	}
+	return nil, prog.findings, nil
 }

@@ -18,16 +18,35 @@ type jsonField struct {
 	tagged, omittable, quoted bool
 	// behindPointer says that the field is promoted through an embedded pointer, and missing when that is nil.
 	behindPointer bool
+	// via holds the embedded fields that it is promoted through.
+	via []*types.Var
+	// byTag says that the field is embedded by the tag option embed, and not in Go.
+	byTag bool
+}
+
+// isEmbedded reports whether the entries of the field are written in its place.
+func (f jsonField) isEmbedded() bool {
+	switch t := pointee(f.Type()).Underlying().(type) {
+	case *types.Struct:
+		return !f.tagged && (f.Embedded() || f.byTag)
+	case *types.Map:
+		return !f.tagged && f.byTag
+	case *types.Slice:
+		return !f.tagged && f.byTag && isByte(t.Elem())
+	}
+	return false
 }
 
 // jsonFields returns the fields of a struct on the wire, and the embedded fields that theirs were promoted through.
 // Of fields with one name the shallowest wins, then the only tagged one; if there is no single winner, none appears.
-func jsonFields(t *types.Struct) (fields []jsonField, embeddings []*types.Var) {
+// enters says which embedded structs give their fields.
+func jsonFields(t *types.Struct, enters func(*types.Var) bool) (fields, embeddings []jsonField) {
 	type embedding struct {
 		*types.Struct
 		behindPointer bool
+		via           []*types.Var
 	}
-	level := []embedding{{t, false}}
+	level := []embedding{{Struct: t}}
 	taken, walked := map[string]bool{}, map[*types.Struct]int{}
 	for depth := 1; len(level) > 0; depth++ {
 		var next []embedding
@@ -35,7 +54,8 @@ func jsonFields(t *types.Struct) (fields []jsonField, embeddings []*types.Var) {
 		rivals, taggedRivals, copies := map[string]int{}, map[string]int{}, map[*types.Struct]int{}
 		for _, outer := range level {
 			// A struct that is embedded twice at one depth is its own rival. A third copy changes nothing.
-			if copies[outer.Struct]++; copies[outer.Struct] > 2 || walked[outer.Struct] != 0 && walked[outer.Struct] < depth {
+			copies[outer.Struct]++
+			if copies[outer.Struct] > 2 || walked[outer.Struct] != 0 && walked[outer.Struct] < depth {
 				continue
 			}
 			walked[outer.Struct] = depth
@@ -45,15 +65,23 @@ func jsonFields(t *types.Struct) (fields []jsonField, embeddings []*types.Var) {
 					continue
 				}
 				field.behindPointer = outer.behindPointer
-				inner, isStruct := pointee(field.Type()).Underlying().(*types.Struct)
-				if !field.Embedded() || !isStruct || field.tagged {
+				field.via = outer.via
+				if !field.isEmbedded() {
 					found = append(found, field)
-					if rivals[field.name]++; field.tagged {
+					rivals[field.name]++
+					if field.tagged {
 						taggedRivals[field.name]++
 					}
-				} else if copies[outer.Struct] == 1 {
-					next = append(next, embedding{inner, outer.behindPointer || pointee(field.Type()) != field.Type()})
-					embeddings = append(embeddings, field.Var)
+					continue
+				}
+				if copies[outer.Struct] > 1 {
+					continue
+				}
+				embeddings = append(embeddings, field)
+				inner, isStruct := pointee(field.Type()).Underlying().(*types.Struct)
+				if isStruct && enters(field.Var) {
+					behindPointer := outer.behindPointer || pointee(field.Type()) != field.Type()
+					next = append(next, embedding{inner, behindPointer, append(slices.Clip(outer.via), field.Var)})
 				}
 			}
 		}
@@ -79,6 +107,7 @@ func readField(v *types.Var, tag reflect.StructTag) (field jsonField, visible bo
 	field = jsonField{
 		Var: v, tag: tag, name: v.Name(), quoted: slices.Contains(parts[1:], "string"),
 		omittable: slices.Contains(parts[1:], "omitempty") || slices.Contains(parts[1:], "omitzero"),
+		byTag:     slices.Contains(parts[1:], "embed") && (!v.Embedded() || !isStruct),
 	}
 	if parts[0] != "" && !strings.ContainsFunc(parts[0], forbiddenInName) {
 		field.name, field.tagged = parts[0], true

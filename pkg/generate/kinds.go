@@ -9,19 +9,27 @@ import (
 	"strings"
 
 	"github.com/gobuffalo/flect"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
+// Tools and people tell from this annotation which release of controller-tools gave the markers their meaning.
+const (
+	toolAnnotation = "controller-gen.kubebuilder.io/version"
+	toolVersion    = "v0.23.0"
+)
+
 type (
 	specMarker interface {
-		ApplyToCRD(*apiextensionsv1.CustomResourceDefinitionSpec, string) error
+		ApplyToCRD(*v1.CustomResourceDefinitionSpec, string) error
 	}
 	crdMarker interface {
-		ApplyToCRD(*apiextensionsv1.CustomResourceDefinition, string) error
+		ApplyToCRD(*v1.CustomResourceDefinition, string) error
 	}
 )
 
@@ -29,12 +37,6 @@ var (
 	_ specMarker = crdmarkers.Resource{}
 	_ crdMarker  = crdmarkers.Metadata{}
 )
-
-// kindVersion is the Go type of one version of a kind.
-type kindVersion struct {
-	*declaration
-	group, version string
-}
 
 // crds returns a CRD for each kind in the root packages.
 func (b *builder) crds() []*schema.CRD {
@@ -56,75 +58,14 @@ func (b *builder) crds() []*schema.CRD {
 	return crds
 }
 
-func (b *builder) kindsIn(pkg *goPackage) []kindVersion {
-	set := b.packageMarkers(pkg)
-	if set.has("kubebuilder:skip") {
-		return nil
-	}
-	group, version := "", pkg.Name
-	if m, ok := set.find("groupName"); ok {
-		group = m.value.(string)
-	}
-	if m, ok := set.find("versionName"); ok {
-		version = m.value.(string)
-	}
-	var kinds []kindVersion
-	for _, name := range slices.Sorted(maps.Keys(pkg.typeDecls)) {
-		d := pkg.typeDecls[name]
-		switch {
-		case !b.isKind(d):
-			b.rejectKindMarkers(d)
-		case group == "" && !embedsObjectMeta(d.spec):
-		case group == "":
-			b.report(diag.Errorf(b.position(d.pos), "group-missing", "the kind %s has no API group", name).
-				WithHint("write `// +groupName=example.com` above the package clause, or +kubebuilder:skip to leave the package out"))
-		case !b.markersOf(d).has("kubebuilder:skipversion"):
-			kinds = append(kinds, kindVersion{d, group, version})
-		}
-	}
-	return kinds
-}
-
-func (b *builder) isKind(d *declaration) bool {
-	if !b.mayBeKind(d) || d.spec.TypeParams != nil || d.label == "_" {
-		return false
-	}
-	structType, ok := d.pkg.Types.Scope().Lookup(d.label).Type().Underlying().(*types.Struct)
-	if !ok {
-		return false
-	}
-	var embedded []string
-	for field := range structType.Fields() {
-		if field.Embedded() {
-			embedded = append(embedded, types.Unalias(field.Type()).String())
-		}
-	}
-	return slices.Contains(embedded, metaV1+".TypeMeta") && slices.Contains(embedded, metaV1+".ObjectMeta")
-}
-
-// rejectKindMarkers reports the markers that only mean something on a kind. Old scaffolds put them on its list too,
-// where they do no harm.
-func (b *builder) rejectKindMarkers(d *declaration) {
-	if !d.pkg.own || strings.HasSuffix(d.label, "List") {
-		return
-	}
-	for _, m := range b.markersOf(d).list {
-		switch m.value.(type) {
-		case specMarker, crdMarker:
-			b.report(diag.Errorf(b.position(m.pos), "marker-misplaced", "+%s is on %s, which is not a kind", m.name, d.label).
-				WithHint("move it to the struct that embeds metav1.TypeMeta and metav1.ObjectMeta"))
-		}
-	}
-}
-
 func (b *builder) crd(versions []kindVersion) *schema.CRD {
 	slices.SortStableFunc(versions, func(x, y kindVersion) int { return strings.Compare(x.version, y.version) })
 	kind := versions[0].label
-	var crd apiextensionsv1.CustomResourceDefinition
-	crd.Spec = apiextensionsv1.CustomResourceDefinitionSpec{
+	var crd v1.CustomResourceDefinition
+	crd.Spec = v1.CustomResourceDefinitionSpec{
 		Group: versions[0].group,
-		Scope: apiextensionsv1.NamespaceScoped,
-		Names: apiextensionsv1.CustomResourceDefinitionNames{
+		Scope: v1.NamespaceScoped,
+		Names: v1.CustomResourceDefinitionNames{
 			Kind: kind, ListKind: kind + "List", Singular: strings.ToLower(kind), Plural: strings.ToLower(flect.Pluralize(kind)),
 		},
 	}
@@ -134,7 +75,7 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 			b.report(diag.Errorf(b.position(v.pos), "versions", "%s is defined twice in %s/%s: also at %s", kind, v.group, v.version, b.position(versions[i-1].pos)))
 			return nil
 		}
-		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{Name: v.version, Served: true})
+		crd.Spec.Versions = append(crd.Spec.Versions, v1.CustomResourceDefinitionVersion{Name: v.version, Served: true})
 		roots = append(roots, b.rootNode(v))
 	}
 	stored := b.storageVersion(versions)
@@ -146,8 +87,11 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 	for i := range crd.Spec.Versions {
 		crd.Spec.Versions[i].Storage = i == stored
 	}
-	if !slices.ContainsFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served }) {
+	if !slices.ContainsFunc(crd.Spec.Versions, func(v v1.CustomResourceDefinitionVersion) bool { return v.Served }) {
 		b.report(diag.Errorf(b.position(versions[stored].pos), "versions", "no version of %s is served", kind))
+	}
+	if !b.omitToolVersion {
+		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, toolAnnotation, toolVersion)
 	}
 	crd.Name = crd.Spec.Names.Plural + "." + crd.Spec.Group
 	return &schema.CRD{Meta: crd.ObjectMeta, Spec: crd.Spec, Roots: roots, Locate: func(path ...any) diag.Position {
@@ -155,17 +99,44 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 	}}
 }
 
-// rootNode returns the schema of a whole resource, whose metadata the server checks by itself.
+// rootNode returns the schema of a whole resource.
 func (b *builder) rootNode(v kindVersion) *schema.Node {
-	root := b.typeNode(v.pkg.Types.Scope().Lookup(v.label).Type(), true)
-	if root.Type == "" {
-		root = root.With(func(p *schema.Props) { p.Type, p.Nullable = schema.Object, false })
+	b.checkRootMetadata(v)
+	return b.layered(b.typeNode(v.goType(), usage{objectsOnly: true}, v.declaration), schema.Layer{Apply: asResource})
+}
+
+// asResource returns the schema of a type as that of a whole resource, whose metadata the server checks by itself.
+func asResource(n *schema.Node) *schema.Node {
+	if n.Type == anyType {
+		n = n.With(func(p *schema.Props) {
+			p.Type = schema.Object
+			p.Nullable = false
+		})
 	}
-	if root.Child("metadata") == nil && !root.KeepsUnknown() {
+	return n.WithChild("metadata", schema.New(schema.Props{Type: schema.Object}))
+}
+
+// checkRootMetadata reports a kind without metadata, and the markers on its metadata, which a CRD cannot hold.
+func (b *builder) checkRootMetadata(v kindVersion) {
+	fields, _ := jsonFields(v.goType().Underlying().(*types.Struct), b.hasSchema)
+	i := slices.IndexFunc(fields, func(field jsonField) bool { return field.name == "metadata" })
+	if i < 0 {
 		b.report(diag.Errorf(b.position(v.pos), "kind-invalid", "%s has no metadata field in JSON", v.label).
 			WithHint("tag the embedded metav1.ObjectMeta `json:\"metadata,omitempty\"`"))
+		return
 	}
-	return root.WithChild("metadata", schema.New(schema.Props{Type: schema.Object}))
+	d := b.declarationOf(fields[i].Var)
+	for _, m := range b.markersOf(d).list {
+		if !m.changesSchema() || !d.pkg.own || m.name == "k8s:required" {
+			continue
+		}
+		hint := "delete it"
+		if _, isRule := m.value.(crdmarkers.XValidation); isRule {
+			hint = "move it to the comment of " + v.label + ", where the rule can read self.metadata.name and self.metadata.generateName"
+		}
+		b.report(diag.Errorf(b.position(m.pos), "marker-misplaced", "+%s is on the metadata of %s, where it does nothing", m.name, v.label).
+			WithHint(hint))
+	}
 }
 
 func (b *builder) storageVersion(versions []kindVersion) int {
@@ -186,7 +157,7 @@ func (b *builder) storageVersion(versions []kindVersion) int {
 	return max(stored, 0)
 }
 
-func (b *builder) applyKindMarkers(crd *apiextensionsv1.CustomResourceDefinition, v kindVersion) {
+func (b *builder) applyKindMarkers(crd *v1.CustomResourceDefinition, v kindVersion) {
 	for _, m := range b.markersOf(v.declaration).list {
 		var err error
 		switch value := m.value.(type) {

@@ -21,17 +21,27 @@ var targetNames = map[markers.TargetType]string{
 	markers.DescribesPackage: "a package", markers.DescribesType: "a type", markers.DescribesField: "a field",
 }
 
+// markerSite is a marker where it is written.
+type markerSite struct {
+	text string
+	at   diag.Position
+	// owner is nil above no type or field.
+	owner *declaration
+	// targets are what a marker here can describe.
+	targets []markers.TargetType
+}
+
 // lintMarkers reports the markers in the user's packages that would otherwise do nothing, in silence.
-func (p *program) lintMarkers() {
-	for _, pkg := range p.parsed {
+func (b *builder) lintMarkers() {
+	for _, pkg := range b.parsed {
 		if !pkg.own {
 			continue
 		}
 		for _, file := range pkg.Syntax {
 			for _, group := range file.Comments {
 				for _, comment := range group.List {
-					if text := markerText(comment); isOurs(text) {
-						p.lintMarker(text, comment, pkg.targetsOf(file, group))
+					if text := markerText(comment); text != "" {
+						b.lintMarker(markerSite{text, b.position(comment.Pos()), pkg.indexed().owners[group], pkg.targetsOf(file, group)})
 					}
 				}
 			}
@@ -39,13 +49,14 @@ func (p *program) lintMarkers() {
 	}
 }
 
-// isOurs reports whether a marker is meant for a CRD generator, even with its first word misspelt.
+// isOurs reports whether a marker is meant for a CRD generator alone, even with its first word misspelt.
 func isOurs(text string) bool {
 	tool, _, found := strings.Cut(strings.TrimPrefix(text, "+"), ":")
-	if !found || tool != "kubebuilder" && diag.Nearest(tool, []string{"kubebuilder", "crdpatch"}, 1) == nil {
-		return false
-	}
-	return !slices.ContainsFunc(otherGenerators, func(name string) bool {
+	return found && (tool == "kubebuilder" || diag.Nearest(tool, []string{"kubebuilder", "crdpatch"}, 1) != nil)
+}
+
+func isForOtherGenerator(text string) bool {
+	return slices.ContainsFunc(otherGenerators, func(name string) bool {
 		rest, ok := strings.CutPrefix(text[1:], name)
 		return ok && (rest == "" || strings.ContainsAny(rest[:1], ":= "))
 	})
@@ -63,59 +74,70 @@ func (pkg *goPackage) targetsOf(file *ast.File, group *ast.CommentGroup) []marke
 	return targets
 }
 
-func (p *program) lintMarker(text string, comment *ast.Comment, targets []markers.TargetType) {
+// fittingTargets returns what a marker can describe. It is nil for an unknown one.
+func fittingTargets(text string) []markers.TargetType {
 	name, _, _ := strings.Cut(text, "=")
-	var fitting []string
+	if _, isPatch := patchOperations()[strings.TrimPrefix(name, patchPrefix)]; isPatch {
+		return []markers.TargetType{markers.DescribesField, markers.DescribesType}
+	}
+	var fitting []markers.TargetType
 	for _, target := range []markers.TargetType{markers.DescribesField, markers.DescribesType, markers.DescribesPackage} {
-		_, isPatch := patchOperations()[strings.TrimPrefix(name, patchPrefix)]
-		if isPatch && target != markers.DescribesPackage || registry().Lookup(text, target) != nil {
-			if slices.Contains(targets, target) {
-				return
-			}
-			fitting = append(fitting, targetNames[target])
+		if registry().Lookup(text, target) != nil || text == "+enum" && target == markers.DescribesType {
+			fitting = append(fitting, target)
 		}
 	}
-
-	at := p.position(comment.Pos())
-	if fitting != nil {
-		place := "is above no type or field"
-		if len(targets) > 0 && targets[0] != markers.DescribesPackage {
-			place = "is on " + targetNames[targets[0]]
-		}
-		p.report(diag.Errorf(at, "marker-misplaced", "%s %s, where it does nothing", name, place).
-			WithHint("move it into the comment of " + strings.Join(fitting, " or ") + ", or delete it"))
-		return
-	}
-	message := "unknown marker " + name
-	if nearest := nearestMarker(name[1:]); nearest != "" {
-		message += ": did you mean +" + nearest + "?"
-	}
-	p.report(diag.Errorf(at, "marker-unknown", "%s", message))
+	return fitting
 }
 
-// nearestMarker compares name without its first argument too, as in kubebuilder:printcolum:name.
-func nearestMarker(name string) string {
-	names := slices.Clone(otherGenerators)
-	for _, definition := range registry().AllDefinitions() {
-		names = append(names, definition.Name)
+func (b *builder) lintMarker(site markerSite) {
+	isInSchema := site.owner != nil && site.owner.shape != nil
+	if isForOtherGenerator(site.text) || !isOurs(site.text) && !isInSchema {
+		return
 	}
-	for key := range patchOperations() {
-		names = append(names, patchPrefix[1:]+key)
+	fitting := fittingTargets(site.text)
+	if slices.ContainsFunc(fitting, func(target markers.TargetType) bool { return slices.Contains(site.targets, target) }) {
+		return
 	}
-	name, _, _ = strings.Cut(name, " ")
-	tool, _, _ := strings.Cut(name, ":")
-	last := strings.LastIndex(name, ":")
-	slices.Sort(names)
-	// The right last word under the wrong prefix, as in kubebuilder:validation:default, beats a near spelling.
-	for _, known := range names {
-		if len(name) > last+4 && strings.EqualFold(known[strings.LastIndex(known, ":")+1:], name[last+1:]) &&
-			strings.HasPrefix(known, tool) && strings.Contains(known, ":items:") == strings.Contains(name, ":item") {
-			return known
+
+	name, _, _ := strings.Cut(site.text, "=")
+	var f diag.Finding
+	if fitting != nil {
+		f = misplaced(site, name, fitting)
+	} else {
+		working := b.suggest(site)
+		if working == "" && !isOurs(site.text) {
+			return // Another tool's.
+		}
+		f = diag.Errorf(site.at, "marker-unknown", "unknown marker %s%s", name, site.place()).WithHint("correct it, or delete it")
+		f.Subject = f.Message
+		if working != "" {
+			f.Message += ": did you mean " + working + "?"
+			f.Hint = ""
 		}
 	}
-	whole, short := diag.Nearest(name, names, 1), diag.Nearest(name[:max(last, 1)], names, 1)
-	if short != nil && (whole == nil || diag.Distance(name[:max(last, 1)], short[0]) < diag.Distance(name, whole[0])) {
-		return short[0]
+	// Other generators read markers without a prefix too.
+	if !isOurs(site.text) {
+		f.Severity = diag.Warning
 	}
-	return strings.Join(whole, "")
+	b.report(f)
+}
+
+func (s markerSite) place() string {
+	if s.owner == nil {
+		return ""
+	}
+	return " on " + s.owner.label
+}
+
+func misplaced(site markerSite, name string, fitting []markers.TargetType) diag.Finding {
+	place := "above no type or field"
+	if site.owner != nil {
+		place = "on " + site.owner.label + ", " + targetNames[site.owner.target()]
+	}
+	var names []string
+	for _, target := range fitting {
+		names = append(names, targetNames[target])
+	}
+	return diag.Errorf(site.at, "marker-misplaced", "%s is %s, where it does nothing", name, place).
+		WithHint("move it into the comment of " + strings.Join(names, " or ") + ", or delete it")
 }

@@ -3,13 +3,12 @@ package generate
 import (
 	"context"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -37,13 +36,22 @@ type goPackage struct {
 	*loader.Package
 	// own says that the user can edit the package.
 	own, root bool
+
+	// typeDecls is nil until the package is parsed. functions holds the methods too.
 	typeDecls map[string]*declaration
-	// marshals holds the types that have a MarshalJSON method.
-	marshals map[string]bool
-	index    *index
+	constants map[string]topLevel[*ast.GenDecl]
+	functions map[string][]topLevel[*ast.FuncDecl]
+	// bodies are the functions that are type-checked.
+	bodies []topLevel[*ast.FuncDecl]
+	index  *index
+
+	unreadable []error
+	typeErrors []types.Error
 }
 
 func (p *program) report(f diag.Finding) { p.findings = append(p.findings, f) }
+
+func byImportPath(a, b *goPackage) int { return strings.Compare(a.PkgPath, b.PkgPath) }
 
 func loadProgram(ctx context.Context, opts Options) (*program, error) {
 	workDir, err := os.Getwd()
@@ -61,18 +69,22 @@ func loadProgram(ctx context.Context, opts Options) (*program, error) {
 			p.roots = append(p.roots, pkg)
 		}
 	}
-	slices.SortFunc(p.roots, func(a, b *goPackage) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	slices.SortFunc(p.roots, byImportPath)
 	p.parse(p.roots)
 	for _, root := range p.roots {
 		if len(root.GoFiles) == 0 && len(root.Errors) > 0 {
 			return nil, diag.Usagef("cannot load %s: %s", root.ID, root.Errors[0].Msg)
 		}
 	}
-	if !p.findings.HasErrors() {
-		p.parseWhatKindsNeed(opts.StandIns)
+	var standIns []string
+	for _, patch := range opts.Patches {
+		if patch.As != "" {
+			standIns = append(standIns, patch.As)
+		}
 	}
-	if !p.findings.HasErrors() {
-		p.typeCheck()
+	p.parseWhatKindsNeed(standIns)
+	for _, pkg := range p.parsed {
+		p.typeCheck(pkg)
 	}
 	return p, nil
 }
@@ -105,10 +117,33 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 	if err != nil {
 		return nil, fmt.Errorf("running go list: %w", err)
 	}
-	if len(roots) == 0 {
-		return nil, diag.Usagef("no Go packages match %s", strings.Join(opts.Packages, " "))
+	for i, pattern := range patterns {
+		if !slices.ContainsFunc(roots, func(root *loader.Package) bool { return matches(pattern, dir, root) }) {
+			return nil, diag.Usagef("no Go packages match %s: check the path, the build tags, and that its submodule is checked out", opts.Packages[i])
+		}
 	}
 	return roots, nil
+}
+
+// matches reports whether a listed package is one that a pattern, relative to dir, names.
+func matches(pattern, dir string, pkg *loader.Package) bool {
+	name := pkg.PkgPath
+	if strings.HasPrefix(pattern, ".") || filepath.IsAbs(pattern) {
+		if !filepath.IsAbs(pattern) {
+			pattern = filepath.Join(dir, pattern)
+		}
+		if !strings.Contains(pattern, "...") {
+			return true // go list answers such a pattern with a package, or with its error.
+		}
+		name = pkg.Dir
+	}
+	prefix, _, _ := strings.Cut(pattern, "...")
+	// go list may give a folder by another of its names.
+	if resolved, err := filepath.EvalSymlinks(prefix); err == nil && filepath.IsAbs(prefix) {
+		prefix = resolved + string(filepath.Separator)
+		name, _ = filepath.EvalSymlinks(name)
+	}
+	return strings.HasPrefix(filepath.ToSlash(name)+"/", filepath.ToSlash(prefix))
 }
 
 // wrap returns one goPackage for all the copies that separate listings make of a package.
@@ -135,30 +170,4 @@ func (p *program) relative(at token.Position) diag.Position {
 		at.Filename = rel
 	}
 	return diag.Position{File: at.Filename, Line: at.Line, Column: at.Column}
-}
-
-var listPosition = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
-
-// reportListErrors reports what `go list` found wrong with a package, such as a module that is not required.
-func (p *program) reportListErrors(pkg *goPackage) {
-	for _, err := range pkg.Errors {
-		var at token.Position
-		if match := listPosition.FindStringSubmatch(err.Pos); match != nil {
-			at.Filename = p.listedFile(match[1])
-			at.Line, _ = strconv.Atoi(match[2])
-			at.Column, _ = strconv.Atoi(match[3])
-		}
-		p.report(diag.Errorf(p.relative(at), "go-compile", "package %s does not load: %s", pkg.ID, err.Msg))
-	}
-}
-
-// listedFile completes a name that `go list` gave from its own working folder, which the loader varies.
-func (p *program) listedFile(name string) string {
-	tail := string(filepath.Separator) + strings.TrimLeft(name, `./\`)
-	for _, pkg := range slices.Concat(p.roots, p.parsed) {
-		if i := slices.IndexFunc(pkg.GoFiles, func(file string) bool { return strings.HasSuffix(file, tail) }); i >= 0 {
-			return pkg.GoFiles[i]
-		}
-	}
-	return name
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 var registry = sync.OnceValue(func() *markers.Registry {
@@ -30,13 +31,27 @@ type marker struct {
 	pos   token.Pos
 }
 
+func (m marker) changesSchema() bool {
+	_, ok := m.value.(schemaMarker)
+	return ok
+}
+
+// needsObject is true of a marker that says of a struct that its JSON is an object.
+func (m marker) needsObject() bool {
+	switch value := m.value.(type) {
+	case crdmarkers.Type:
+		return value == schema.Object
+	case crdmarkers.XValidation, crdmarkers.AtMostOneOf, crdmarkers.ExactlyOneOf, crdmarkers.AtLeastOneOf,
+		crdmarkers.MinProperties, crdmarkers.MaxProperties, crdmarkers.StructType:
+		return true
+	}
+	return false
+}
+
 // markerSet is the markers of one declaration or package, in source order.
 type markerSet struct {
 	list    []marker
 	patches []crdpatch.Patch
-	// standIn and open are the +crdpatch: operations that decide a shape, to which the other markers then apply.
-	standIn *marker
-	open    bool
 }
 
 func (s *markerSet) has(names ...string) bool {
@@ -63,6 +78,12 @@ func (p *program) markersOf(d *declaration) *markerSet {
 		for _, group := range []*ast.CommentGroup{d.above, d.doc} {
 			if group != nil {
 				p.parseMarkers(d.markers, d.pkg, group, d.target())
+			}
+		}
+		if d.spec != nil {
+			d.markers.list = slices.DeleteFunc(d.markers.list, func(m marker) bool { return m.name == crdmarkers.K8sEnumTag })
+			if comment := d.enumMarker(); comment != nil {
+				d.markers.list = append(d.markers.list, marker{markerText(comment)[1:], constantsOf{p, d}, comment.Pos()})
 			}
 		}
 	}
@@ -97,7 +118,7 @@ func (p *program) parseMarkers(into *markerSet, pkg *goPackage, group *ast.Comme
 		}
 		var err error
 		if strings.HasPrefix(text, patchPrefix) && target != markers.DescribesPackage {
-			err = into.addPatch(text, comment.Pos(), p.position(comment.Pos()))
+			err = into.addPatch(text, p.position(comment.Pos()))
 		} else if definition := registry().Lookup(text, target); definition != nil {
 			var value any
 			if value, err = parseMarker(definition, text); err == nil {

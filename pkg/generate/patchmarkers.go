@@ -3,8 +3,9 @@ package generate
 import (
 	"encoding/json"
 	"errors"
-	"go/token"
+	"go/ast"
 	"reflect"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -59,16 +60,52 @@ func parsePatchMarker(text string) (crdpatch.Operations, error) {
 	return operations, err
 }
 
-func (s *markerSet) addPatch(text string, pos token.Pos, at diag.Position) error {
+func (s *markerSet) addPatch(text string, at diag.Position) error {
 	operations, err := parsePatchMarker(text)
-	switch {
-	case err != nil || reflect.ValueOf(operations).IsZero():
-	case operations.As != "":
-		s.standIn = &marker{value: operations.As, pos: pos}
-	case operations.Open:
-		s.open = true
-	default:
+	if err == nil && !reflect.ValueOf(operations).IsZero() {
 		s.patches = append(s.patches, crdpatch.Patch{Operations: operations, At: at})
 	}
 	return err
+}
+
+// markerPatches turns the +crdpatch: markers of the parsed packages into patches that select their declarations. Those
+// of fields come last, and so override those of their types.
+func (b *builder) markerPatches() []crdpatch.Patch {
+	var ofTypes, ofFields []crdpatch.Patch
+	for _, d := range b.declarationsWithPatches() {
+		for _, patch := range b.markersOf(d).patches {
+			patch, err := b.withStandIn(patch, d.pkg)
+			name := d.pkg.PkgPath + "." + d.label
+			switch {
+			case err != nil && d.pkg.own:
+				b.report(diag.Errorf(patch.At, "marker-invalid", "%s: +crdpatch:%v", d.label, err))
+			case err != nil:
+			case d.spec != nil:
+				patch.Type = name
+				ofTypes = append(ofTypes, patch)
+			default:
+				patch.Field = name
+				ofFields = append(ofFields, patch)
+			}
+		}
+	}
+	return append(ofTypes, ofFields...)
+}
+
+func (b *builder) declarationsWithPatches() []*declaration {
+	isPatch := func(comment *ast.Comment) bool { return strings.HasPrefix(markerText(comment), patchPrefix) }
+	var found []*declaration
+	for _, pkg := range slices.SortedFunc(slices.Values(b.parsed), byImportPath) {
+		for _, file := range pkg.Syntax {
+			for _, group := range file.Comments {
+				if !slices.ContainsFunc(group.List, isPatch) {
+					continue
+				}
+				if d := pkg.indexed().owners[group]; d != nil && !slices.Contains(found, d) {
+					found = append(found, d)
+				}
+			}
+		}
+	}
+	return found
 }

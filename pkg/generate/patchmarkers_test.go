@@ -26,9 +26,9 @@ func FuzzPatchMarkers(f *testing.F) {
 			return
 		}
 		crd := schematest.Widget(schematest.Node(t, `{type: array, items: {type: object, required: [a], properties: {a: {type: string}, b: {type: integer}}}}`))
-		patch := crdpatch.Patch{Selector: crdpatch.Selector{Path: "spec"}, Operations: operations}
+		patch := crdpatch.Patch{Path: "spec", Operations: operations}
 		crds, _ := crdpatch.Process([]*schema.CRD{crd}, crdpatch.Options{Markers: []crdpatch.Patch{patch}})
-		if patched := crdpatch.Unroll(crds)[0]; patched.Size(schema.Sizer(true)) <= 0 || patched.Internal() == nil {
+		if patched := crdpatch.Unroll(crds)[0]; patched.Size(schema.TextSizer()) <= 0 || patched.Internal() == nil {
 			t.Errorf("%s left no CRD", marker)
 		}
 	})

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -37,8 +37,6 @@ func basicNode(t *types.Basic) *schema.Node {
 		}})
 	case info&types.IsFloat != 0:
 		return wire(schema.Props{Type: schema.Number})
-	case t.Kind() == types.Invalid:
-		return unsupported("its type does not compile")
 	case info&types.IsInteger == 0:
 		return unsupported("JSON cannot carry a %s", t)
 	}
@@ -64,7 +62,7 @@ func quotedNode(t *types.Basic) *schema.Node {
 	props := schema.Props{Type: schema.String}
 	switch info := t.Info(); {
 	case info&types.IsBoolean != 0:
-		props.Enum = []apiextensionsv1.JSON{{Raw: []byte(`"true"`)}, {Raw: []byte(`"false"`)}}
+		props.Enum = []v1.JSON{{Raw: []byte(`"true"`)}, {Raw: []byte(`"false"`)}}
 	case info&types.IsString != 0:
 		props.Pattern = `^"([^"\\]|\\.)*"$`
 	case info&types.IsFloat != 0:
@@ -94,11 +92,11 @@ func digitsUpTo(limit uint64) string {
 }
 
 // integerKeysRule refuses the keys that Go cannot decode. A key that is no number fails the conversion.
-func integerKeysRule(t *types.Basic) apiextensionsv1.ValidationRules {
+func integerKeysRule(t *types.Basic) v1.ValidationRules {
 	lowest, highest := integerRange(t)
 	rule := fmt.Sprintf("self.all(k, uint(k) <= %du)", highest)
 	if lowest < 0 {
 		rule = fmt.Sprintf("self.all(k, int(k) >= %d && int(k) <= %d)", lowest, highest)
 	}
-	return apiextensionsv1.ValidationRules{{Rule: rule, Message: fmt.Sprintf("each key must be an integer from %d to %d", lowest, highest)}}
+	return v1.ValidationRules{{Rule: rule, Message: fmt.Sprintf("each key must be an integer from %d to %d", lowest, highest)}}
 }

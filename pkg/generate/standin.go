@@ -13,7 +13,7 @@ import (
 
 // candidates returns the types that the name of a stand-in may refer to. An unqualified name is looked up in the
 // package from, or without one in the roots.
-func (p *program) candidates(name string, from *goPackage) []typeRef {
+func (p *program) candidates(name string, from *goPackage) []nameRef {
 	name = name[strings.LastIndex(name, "]")+1:]
 	scope := p.roots
 	if from != nil {
@@ -31,18 +31,18 @@ func (p *program) candidates(name string, from *goPackage) []typeRef {
 			}
 		}
 	}
-	var refs []typeRef
+	var refs []nameRef
 	for _, pkg := range scope {
 		if crdpatch.Names(name, schema.TypeName{Package: pkg.PkgPath, Name: name[dot+1:]}) {
-			refs = append(refs, typeRef{pkg, name[dot+1:]})
+			refs = append(refs, nameRef{pkg, name[dot+1:]})
 		}
 	}
 	return refs
 }
 
 // markedStandIns returns the types that a package's +crdpatch:as markers name.
-func (p *program) markedStandIns(pkg *goPackage) []typeRef {
-	var refs []typeRef
+func (p *program) markedStandIns(pkg *goPackage) []nameRef {
+	var refs []nameRef
 	for _, file := range pkg.Syntax {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
@@ -68,11 +68,26 @@ func (p *program) resolveType(name string, from *goPackage) (types.Type, error) 
 	}
 	for _, ref := range p.candidates(name, from) {
 		if decl := ref.pkg.typeDecls[ref.name]; decl != nil && decl.spec.TypeParams == nil {
-			return ref.pkg.Types.Scope().Lookup(ref.name).Type(), nil
+			return decl.goType(), nil
 		}
 	}
 	if builtin, ok := types.Universe.Lookup(name).(*types.TypeName); ok {
 		return builtin.Type(), nil
 	}
 	return nil, fmt.Errorf("no type %q in the API's packages or in those that they import", name)
+}
+
+// withStandIn returns a patch with the schema of the type that its as operation names. An unqualified name is looked up
+// as by candidates.
+func (b *builder) withStandIn(patch crdpatch.Patch, from *goPackage) (crdpatch.Patch, error) {
+	if patch.As == "" {
+		return patch, nil
+	}
+	t, err := b.resolveType(patch.As, from)
+	if err != nil {
+		return patch, fmt.Errorf("as: %w", err)
+	}
+	patch.StandIn = b.typeNode(t, usage{}, nil)
+	b.fillAll()
+	return patch, nil
 }

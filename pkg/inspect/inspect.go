@@ -62,10 +62,10 @@ type Rule struct {
 
 // Inspect returns the account of a CRD whose schemas have no cycles.
 func Inspect(crd *schema.CRD, compiler *rules.Compiler) CRD {
-	sizeOf := schema.Sizer(true)
+	sizeOf := schema.TextSizer()
 	size := crd.Size(sizeOf)
 	account := CRD{
-		Name: crd.Meta.Name, Bytes: size, TextBytes: size - crd.Size(schema.Sizer(false)),
+		Name: crd.Meta.Name, Bytes: size, TextBytes: size - crd.Size(schema.BareSizer()),
 		Limits: []Limit{
 			{"kubectl apply", uint64(size), schema.AnnotationLimit},
 			{"etcd", uint64(size), schema.EtcdLimit},

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -15,9 +15,9 @@ import (
 // keywords are the constraints of a draft-07 schema.
 type keywords struct {
 	// Type is a string or a list of strings.
-	Type   any                    `json:"type,omitempty"`
-	Format string                 `json:"format,omitempty"`
-	Enum   []apiextensionsv1.JSON `json:"enum,omitempty"`
+	Type   any       `json:"type,omitempty"`
+	Format string    `json:"format,omitempty"`
+	Enum   []v1.JSON `json:"enum,omitempty"`
 
 	Pattern   string `json:"pattern,omitempty"`
 	MinLength *int64 `json:"minLength,omitempty"`
@@ -64,8 +64,8 @@ func keywordsOf(n *schema.Node) keywords {
 	}
 	if n.Nullable {
 		types = append(types, "null")
-		if k.Enum != nil && !slices.ContainsFunc(k.Enum, func(value apiextensionsv1.JSON) bool { return value.Raw == nil }) {
-			k.Enum = append(slices.Clip(k.Enum), apiextensionsv1.JSON{})
+		if k.Enum != nil && !slices.ContainsFunc(k.Enum, func(value v1.JSON) bool { return value.Raw == nil }) {
+			k.Enum = append(slices.Clip(k.Enum), v1.JSON{})
 		}
 	}
 	if k.Type = types; types[0] == "" {

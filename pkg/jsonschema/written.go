@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -53,6 +53,6 @@ func asWritten(crds []*schema.CRD) []*schema.CRD {
 
 func withValue(root *schema.Node, field, value string) *schema.Node {
 	raw, _ := json.Marshal(value) // A string has an encoding.
-	only := root.Child(field).With(func(p *schema.Props) { p.Enum = []apiextensionsv1.JSON{{Raw: raw}} })
+	only := root.Child(field).With(func(p *schema.Props) { p.Enum = []v1.JSON{{Raw: raw}} })
 	return root.WithChild(field, only).WithRequired(true, field)
 }

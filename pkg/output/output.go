@@ -72,7 +72,7 @@ func AuthorOf(path string) (Author, error) {
 		return Nobody, err
 	}
 	defer file.Close()
-	top, err := io.ReadAll(io.LimitReader(file, 256))
+	top, err := io.ReadAll(io.LimitReader(file, 16<<10))
 	switch {
 	case !bytes.Contains(top, []byte(Mark)):
 		return Someone, err

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
@@ -17,6 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -31,7 +32,7 @@ const (
 type Site struct {
 	Path schema.Path
 	Node *schema.Node
-	Rule apiextensionsv1.ValidationRule
+	Rule v1.ValidationRule
 	// Cost is the server's estimate for all the values that can be at Path, and MessageCost that of one message.
 	Cost, MessageCost uint64
 	// Error says why the rule does not compile, or is "".
@@ -139,7 +140,7 @@ type survey struct {
 }
 
 func (c *Compiler) newSurvey() *survey {
-	return &survey{c, NewSlicer(), schema.Digester(true), schema.Sizer(false)}
+	return &survey{c, NewSlicer(), schema.Digester(), schema.BareSizer()}
 }
 
 // Sites returns every rule of a schema, in the order of their paths. The schema must be one that fits in a CRD: a

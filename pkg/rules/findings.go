@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	apiservercel "k8s.io/apiserver/pkg/cel"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -17,7 +19,7 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 	for version, root := range crd.Roots {
 		report := func(s Site, code, message string) diag.Finding {
 			source := crd.SourceOf(version, s.Path, schema.RuleKey(s.Rule.Rule))
-			return diag.Errorf(source.Position, code, "%s: %s", source.Label, message).WithPath(s.Path.String())
+			return diag.Errorf(source.Position, code, "%s: %s", source.Label, message).WithPath(s.Path.String()).About(crd.Resource(version))
 		}
 		var affordable []Site
 		for _, s := range dearestFirst(c.Sites(root)) {
@@ -27,7 +29,8 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 			case s.OverLimit():
 				causes, hint := multipliers(crd, version, s)
 				findings = append(findings, report(s, "cel-cost", fmt.Sprintf("the rule's estimated cost is %s, over the limit of %s%s",
-					costText(max(s.Cost, s.MessageCost)), diag.Number(RuleLimit), causes)).WithHint(hint))
+					costText(max(s.Cost, s.MessageCost)), diag.Number(RuleLimit), causes)).
+					WithSubject("estimated cost").WithHint(hint))
 			default:
 				affordable = append(affordable, s)
 			}
@@ -38,7 +41,8 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 			causes, hint := multipliers(crd, version, s)
 			findings = append(findings, report(s, "cel-total-cost", fmt.Sprintf(
 				"the rules of %s %s cost %s together, over the limit of %s; this one costs %s in %s%s", crd.Kind(), crd.Spec.Versions[version].Name,
-				costText(total), diag.Number(SchemaLimit), costText(cost), diag.Plural(count, "place"), causes)).WithHint(hint))
+				costText(total), diag.Number(SchemaLimit), costText(cost), diag.Plural(count, "place"), causes)).
+				WithSubject("together").WithHint(hint))
 		}
 	}
 	return findings
@@ -90,6 +94,9 @@ func compileHint(s Site) string {
 				return "the rule reads below the levels of the recursive type that are validated: raise them with +crdpatch:depth"
 			}
 			names = append(names, n.FieldNames()...)
+		}
+		if escaped, _ := apiservercel.Escape(name); escaped != name && slices.Contains(names, name) {
+			return fmt.Sprintf(`write self.%s, or set kubernetes to "1.32" or later: before that, a rule cannot name a field by a word that CEL reserves`, escaped)
 		}
 		if slices.Contains(names, name) {
 			return "a rule cannot read a free-form field: give " + name + " a type"

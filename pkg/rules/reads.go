@@ -7,12 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/google/cel-go/common"
-	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/common/operators"
-	"github.com/google/cel-go/parser"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"cel.dev/cel-go/common"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/parser"
 	apiservercel "k8s.io/apiserver/pkg/cel"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -49,7 +50,7 @@ func Parse(expression string) *ast.AST {
 }
 
 // Reads returns what a rule on n reads. It errs towards more: a value that goes anywhere it cannot follow is read whole.
-func Reads(n *schema.Node, rule apiextensionsv1.ValidationRule) []Read {
+func Reads(n *schema.Node, rule v1.ValidationRule) []Read {
 	r := &reader{}
 	self := &value{node: n}
 	for _, expression := range []string{rule.Rule, rule.MessageExpression} {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/rules"
@@ -14,7 +14,7 @@ import (
 
 func ExampleCompiler_Sites() {
 	compiler, _ := rules.NewCompiler("")
-	unique := apiextensionsv1.ValidationRules{{Rule: "self.all(a, self.exists_one(b, a == b))"}}
+	unique := v1.ValidationRules{{Rule: "self.all(a, self.exists_one(b, a == b))"}}
 	for _, bound := range []*int64{nil, new(int64(10))} {
 		list := schema.New(schema.Props{Type: schema.Array, MaxItems: bound, XValidations: unique}).
 			WithChild(schema.Each, schema.New(schema.Props{Type: schema.Integer}))
@@ -50,7 +50,7 @@ func TestReads(t *testing.T) {
 		"self.parts == oldSelf.parts":       "parts whole",
 	} {
 		var got []string
-		for _, read := range rules.Reads(n, apiextensionsv1.ValidationRule{Rule: rule}) {
+		for _, read := range rules.Reads(n, v1.ValidationRule{Rule: rule}) {
 			got = append(got, read.Path.String()+map[bool]string{true: " whole"}[read.Whole])
 		}
 		if all := strings.Join(got, ", "); !strings.Contains(all, want) || strings.Contains(all, "other") {

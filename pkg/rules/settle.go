@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // Settle drops the rules that the server would refuse through no fault of their author: those in a copy that unrolling
-// made, those that crdpatch derived from a Go type, and those whose estimate rose because fitting opened a required
+// made, those that crdpatch derived from a Go type, the faulty ones of a dependency, and those whose estimate rose because fitting opened a required
 // field. It returns the new schema and what it dropped. unfitted is the schema that fitted was made from.
 func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) {
 	survey := c.newSurvey()
@@ -29,7 +29,7 @@ func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) 
 
 	var kept, dropped []Site
 	for _, s := range survey.sites(fitted) {
-		if notWritten(s) && (s.Error != "" || s.Uncorrelated) || s.OverLimit() && costBefore(s) <= RuleLimit {
+		if (notWritten(s) || s.IsImported()) && (s.Error != "" || s.Uncorrelated) || s.OverLimit() && costBefore(s) <= RuleLimit {
 			dropped = append(dropped, s)
 		} else {
 			kept = append(kept, s)
@@ -60,11 +60,14 @@ func (c *Compiler) Settle(fitted, unfitted *schema.Node) (*schema.Node, []Site) 
 
 	for _, s := range dropped {
 		fitted = fitted.EditAt(s.Path, func(n *schema.Node) *schema.Node {
-			return Without(n, func(rule apiextensionsv1.ValidationRule) bool { return rule.Rule == s.Rule.Rule })
+			return Without(n, func(rule v1.ValidationRule) bool { return rule.Rule == s.Rule.Rule })
 		})
 	}
 	return fitted, dropped
 }
+
+// IsImported reports whether the rule is written in a dependency.
+func (s Site) IsImported() bool { return s.Node.Origin.Marks[schema.RuleKey(s.Rule.Rule)].Imported }
 
 // None returns n without rules of its own.
 func None(n *schema.Node) *schema.Node {
@@ -75,7 +78,7 @@ func None(n *schema.Node) *schema.Node {
 }
 
 // Without returns a copy of n without some of its rules.
-func Without(n *schema.Node, drop func(apiextensionsv1.ValidationRule) bool) *schema.Node {
+func Without(n *schema.Node, drop func(v1.ValidationRule) bool) *schema.Node {
 	return n.With(func(p *schema.Props) { p.XValidations = slices.DeleteFunc(slices.Clone(p.XValidations), drop) })
 }
 
@@ -88,6 +91,8 @@ func (s Site) WhyDropped() string {
 		where = "from nested copies of a recursive type"
 	}
 	switch {
+	case s.Error != "" && s.Node.Hints.Level == 0:
+		return "from a dependency, because it does not compile: " + compileError(s.Error)
 	case s.Error != "":
 		return where + ", because it reads below the levels that are validated"
 	case s.Uncorrelated:

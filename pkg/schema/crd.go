@@ -7,6 +7,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -14,7 +16,7 @@ import (
 type CRD struct {
 	// Meta and Spec hold everything but the schemas.
 	Meta metav1.ObjectMeta
-	Spec apiextensionsv1.CustomResourceDefinitionSpec
+	Spec v1.CustomResourceDefinitionSpec
 	// Roots holds the schema of each of Spec.Versions.
 	Roots []*Node
 	// Locate returns the line of an input file behind a path in the CRD's document: string keys and int indexes.
@@ -83,7 +85,7 @@ func (c *CRD) SourceOf(version int, path Path, key string) Source {
 		return source
 	}
 	location = append(location, key)
-	if i := slices.IndexFunc(n.XValidations, func(r apiextensionsv1.ValidationRule) bool { return RuleKey(r.Rule) == key }); i >= 0 {
+	if i := slices.IndexFunc(n.XValidations, func(r v1.ValidationRule) bool { return RuleKey(r.Rule) == key }); i >= 0 {
 		location = append(location[:len(location)-1], "x-kubernetes-validations", i)
 	}
 	return Source{Position: c.Position(location...), Label: append(Path{c.Kind()}, path...).String()}
@@ -98,7 +100,7 @@ func (c *CRD) Position(path ...any) diag.Position {
 }
 
 // V1 returns the CRD in the API's own type. The graphs must have no cycles, and the result shares its schemas' parts.
-func (c *CRD) V1() *apiextensionsv1.CustomResourceDefinition {
+func (c *CRD) V1() *v1.CustomResourceDefinition {
 	convert := Memo(func(n *Node, convert func(*Node) *Props) *Props {
 		props := n.Props
 		props.Description = n.Description
@@ -109,9 +111,9 @@ func (c *CRD) V1() *apiextensionsv1.CustomResourceDefinition {
 			}
 		}
 		if n.Elem != nil && n.Type == Array {
-			props.Items = &apiextensionsv1.JSONSchemaPropsOrArray{Schema: convert(n.Elem)}
+			props.Items = &v1.JSONSchemaPropsOrArray{Schema: convert(n.Elem)}
 		} else if n.Elem != nil {
-			props.AdditionalProperties = &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: convert(n.Elem)}
+			props.AdditionalProperties = &v1.JSONSchemaPropsOrBool{Allows: true, Schema: convert(n.Elem)}
 		}
 		return &props
 	})
@@ -119,14 +121,14 @@ func (c *CRD) V1() *apiextensionsv1.CustomResourceDefinition {
 }
 
 // Frame returns the CRD in the API's own type, with the given schemas in place of its own.
-func (c *CRD) Frame(schemaOf func(version int) *Props) *apiextensionsv1.CustomResourceDefinition {
-	crd := &apiextensionsv1.CustomResourceDefinition{
-		TypeMeta:   metav1.TypeMeta{APIVersion: apiextensionsv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition"},
+func (c *CRD) Frame(schemaOf func(version int) *Props) *v1.CustomResourceDefinition {
+	crd := &v1.CustomResourceDefinition{
+		APIVersion: apiextensionsv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition",
 		ObjectMeta: *c.Meta.DeepCopy(),
 		Spec:       *c.Spec.DeepCopy(),
 	}
 	for i := range crd.Spec.Versions {
-		crd.Spec.Versions[i].Schema = &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: schemaOf(i)}
+		crd.Spec.Versions[i].Schema = &v1.CustomResourceValidation{OpenAPIV3Schema: schemaOf(i)}
 	}
 	return crd
 }
@@ -136,8 +138,8 @@ func (c *CRD) FrameJSON() []byte {
 	crd := c.Frame(func(int) *Props { return &Props{} })
 	return must(json.Marshal(struct {
 		metav1.TypeMeta
-		Metadata metav1.ObjectMeta                            `json:"metadata"`
-		Spec     apiextensionsv1.CustomResourceDefinitionSpec `json:"spec"`
+		Metadata metav1.ObjectMeta               `json:"metadata"`
+		Spec     v1.CustomResourceDefinitionSpec `json:"spec"`
 	}{crd.TypeMeta, crd.ObjectMeta, crd.Spec}))
 }
 
@@ -152,5 +154,14 @@ func (c *CRD) Size(sizeOf func(*Node) int) int {
 
 // Version returns the index of the named version, or -1.
 func (c *CRD) Version(name string) int {
-	return slices.IndexFunc(c.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == name })
+	return slices.IndexFunc(c.Spec.Versions, func(v v1.CustomResourceDefinitionVersion) bool { return v.Name == name })
+}
+
+// Resource names one of the CRD's versions in a finding, or the whole kind if version is negative.
+func (c *CRD) Resource(version int) diag.Resource {
+	r := diag.Resource{Group: c.Spec.Group, Kind: c.Kind()}
+	if version >= 0 {
+		r.Version = c.Spec.Versions[version].Name
+	}
+	return r
 }

@@ -8,9 +8,10 @@ import (
 	"reflect"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -37,7 +38,7 @@ func Decode(document any, locate func(path ...any) diag.Position) (*CRD, diag.Li
 			versions[i] = version
 		}
 	}
-	var typed apiextensionsv1.CustomResourceDefinition
+	var typed v1.CustomResourceDefinition
 	if data, err := json.Marshal(frame); err != nil {
 		d.fail(nil, err)
 	} else if err := UnmarshalStrict(data, &typed); err != nil {

@@ -3,6 +3,7 @@ package schema
 import (
 	"strconv"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
@@ -41,7 +42,7 @@ func Internalizer() func(*Node) *apiextensions.JSONSchemaProps {
 func (c *CRD) Internal() *apiextensions.CustomResourceDefinition {
 	// The conversion moves a schema that all versions share to the top. It is given a token for each distinct schema,
 	// which is cheap to compare and convert.
-	digestOf, roots := Digester(true), map[string]*Node{}
+	digestOf, roots := Digester(), map[string]*Node{}
 	external := c.Frame(func(version int) *Props {
 		token := ""
 		if len(c.Roots) > 1 {
@@ -50,7 +51,7 @@ func (c *CRD) Internal() *apiextensions.CustomResourceDefinition {
 		roots[token] = c.Roots[version]
 		return &Props{ID: token}
 	})
-	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(external)
+	v1.SetObjectDefaults_CustomResourceDefinition(external)
 	crd := &apiextensions.CustomResourceDefinition{}
 	must(0, apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(external, crd, nil))
 

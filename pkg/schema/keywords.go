@@ -7,11 +7,11 @@ import (
 	"slices"
 	"sync"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 // Props is the API's own schema type.
-type Props = apiextensionsv1.JSONSchemaProps
+type Props = v1.JSONSchemaProps
 
 // Keywords are a node's own constraints. They are immutable, so their encoding is computed once however often they
 // are used.

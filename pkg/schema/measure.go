@@ -54,13 +54,17 @@ func (n *Node) ElemKeyword() string {
 	return "additionalProperties"
 }
 
-// Sizer returns a function that gives the bytes of a subtree's JSON, at most [Huge], with or without descriptions.
-func Sizer(withText bool) func(*Node) int {
+// TextSizer returns a function that gives the bytes of a subtree's JSON, at most [Huge].
+func TextSizer() func(*Node) int {
+	return sizer(func(n *Node) int { return OwnSize(n) + TextSize(n.Description) })
+}
+
+// BareSizer is [TextSizer] without the descriptions.
+func BareSizer() func(*Node) int { return sizer(OwnSize) }
+
+func sizer(ownSize func(*Node) int) func(*Node) int {
 	return Memo(func(n *Node, sizeOf func(*Node) int) int {
-		size := OwnSize(n)
-		if withText {
-			size += TextSize(n.Description)
-		}
+		size := ownSize(n)
 		for _, child := range n.Children() {
 			size = min(size+sizeOf(child), Huge)
 		}
@@ -92,14 +96,18 @@ func quotedSize(text string) int {
 
 var digestSeed = maphash.MakeSeed()
 
-// Digester returns a function that gives equal numbers to subtrees that differ only in their descriptions. With
-// constraints off, it compares only field names and JSON types. The numbers differ from run to run.
-func Digester(constraints bool) func(*Node) uint64 {
+// Digester returns a function that gives equal numbers to subtrees that differ only in their descriptions. The numbers
+// differ from run to run.
+func Digester() func(*Node) uint64 { return digester(func(n *Node) []byte { return n.JSON() }) }
+
+// ShapeDigester is a [Digester] that compares only field names and JSON types.
+func ShapeDigester() func(*Node) uint64 {
+	return digester(func(n *Node) []byte { return []byte(n.Type) })
+}
+
+func digester(own func(*Node) []byte) func(*Node) uint64 {
 	return Memo(func(n *Node, digestOf func(*Node) uint64) uint64 {
-		data := append(make([]byte, 0, 256), n.Type...)
-		if constraints {
-			data = append(data, n.JSON()...)
-		}
+		data := append(make([]byte, 0, 256), own(n)...)
 		for step, child := range n.Children() {
 			data = binary.LittleEndian.AppendUint64(append(data, step...), digestOf(child))
 		}

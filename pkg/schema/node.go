@@ -43,6 +43,8 @@ type Field struct {
 	// GoName is the Go field, and Owner the struct that declares it.
 	GoName string
 	Owner  TypeName
+	// Via holds the embedded fields through which the field was promoted.
+	Via []GoField
 	// Implied says that the field is required only because it lacks omitempty.
 	Implied bool
 }
@@ -74,6 +76,10 @@ type Hints struct {
 	MergeKeyChosen bool
 	// Problem is reported if the node survives the patches.
 	Problem *diag.Finding
+	// Faults are the markers that do not fit the node. They too are reported only if it survives.
+	Faults []diag.Finding
+	// Added marks a field that crdpatch adds to what controller-gen writes.
+	Added bool
 }
 
 // New returns a node with no children and no origin.

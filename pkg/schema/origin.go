@@ -12,6 +12,12 @@ func (t TypeName) String() string {
 	return t.Package + "." + t.Name
 }
 
+// GoField names a field of a Go struct.
+type GoField struct {
+	Owner TypeName
+	Name  string
+}
+
 // Source is a place in Go code.
 type Source struct {
 	diag.Position
@@ -19,6 +25,8 @@ type Source struct {
 	Label string
 	// Imported says that the place is in a dependency, which the user cannot edit.
 	Imported bool
+	// Advisory marks an enum from +enum, which is written for API documentation, and which controller-gen ignores.
+	Advisory bool
 }
 
 // Origin is what a node remembers of the Go code that it came from.
@@ -38,6 +46,10 @@ type Origin struct {
 	Wire *Keywords
 	// Nilable says that Go writes the zero value as null.
 	Nilable bool
+	// Layers are the declarations whose comments and markers the node has, the innermost first.
+	Layers []Layer
+	// Shape is what [Node.Reshaped] last put below them, or nil.
+	Shape *Node
 }
 
 // RuleKey returns the key of a CEL rule in [Origin.Marks].

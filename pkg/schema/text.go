@@ -51,17 +51,23 @@ func Summary(text string) string {
 	return summary
 }
 
-// Truncate cuts text to at most limit characters, at the end of a sentence if there is one.
+// Truncate cuts text after at most limit characters: at the end of a sentence, or else at a word and with "...".
 func Truncate(text string, limit int) string {
 	runes := []rune(text)
 	if len(runes) <= limit {
 		return text
 	}
-	text = string(runes[:max(limit, 0)])
-	if end := strings.LastIndexAny(text, ".!?"); end > 0 {
-		return text[:end+1]
+	if limit <= 0 {
+		return ""
 	}
-	return strings.TrimSpace(text)
+	kept := string(runes[:limit])
+	if end := strings.LastIndexAny(kept, ".!?"); end > 0 {
+		return kept[:end+1]
+	}
+	if end := strings.LastIndexFunc(kept, unicode.IsSpace); end > 0 {
+		kept = kept[:end]
+	}
+	return kept + "..."
 }
 
 var listItem = regexp.MustCompile(`^\s*([-*+•]|\d+[.)]) `)

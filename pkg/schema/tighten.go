@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 )
 
 // Tighten returns the keywords that demand both base and over. Bounds stay on the node itself, because the server's
@@ -45,13 +45,13 @@ func Tighten(base, over Props) (Props, error) {
 
 	p.XValidations = slices.Clone(over.XValidations)
 	for _, rule := range base.XValidations {
-		if !slices.ContainsFunc(over.XValidations, func(r apiextensionsv1.ValidationRule) bool { return r.Rule == rule.Rule }) {
+		if !slices.ContainsFunc(over.XValidations, func(r v1.ValidationRule) bool { return r.Rule == rule.Rule }) {
 			p.XValidations = append(p.XValidations, rule)
 		}
 	}
 	if over.Enum != nil {
-		p.Enum = slices.DeleteFunc(slices.Clone(over.Enum), func(value apiextensionsv1.JSON) bool {
-			return base.Enum != nil && !slices.ContainsFunc(base.Enum, func(b apiextensionsv1.JSON) bool { return string(b.Raw) == string(value.Raw) })
+		p.Enum = slices.DeleteFunc(slices.Clone(over.Enum), func(value v1.JSON) bool {
+			return base.Enum != nil && !slices.ContainsFunc(base.Enum, func(b v1.JSON) bool { return string(b.Raw) == string(value.Raw) })
 		})
 		if len(p.Enum) == 0 {
 			return base, errors.New("the enum has no value in common with the enum of its type")

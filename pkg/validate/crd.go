@@ -143,6 +143,9 @@ func (c complaint) finding() diag.Finding {
 		message = subject + ": " + message
 	}
 	f := diag.Errorf(source.Position, "crd-invalid", "%s: %s", source.Label, message).WithPath(path.String())
+	if c.keyword == "uniqueItems" {
+		f.Hint = "use +listType=set, which is x-kubernetes-list-type: set"
+	}
 	if source.Imported {
 		f.Hint = "this is in a dependency: correct it with a patch whose path is " + path.String()
 	}

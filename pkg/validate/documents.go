@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/crdpatch/crdpatch/internal/parallel"
+	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -26,6 +27,8 @@ type Tally struct {
 // Run gives the server's verdict on documents, a batch at a time, and keeps none of them.
 type Run struct {
 	Tally
+	// Waivers, if set, accept findings, which then make no resource invalid.
+	Waivers *waiver.Set
 
 	kinds    kindIndex
 	stored   map[identity]Object
@@ -71,9 +74,7 @@ func (r *Run) Check(ctx context.Context, documents []*yamldoc.Document) (diag.Li
 	for _, d := range documents {
 		crd, version, mistake := r.kinds.resolve(d)
 		if mistake != nil {
-			findings = append(findings, *mistake)
-			r.Checked++
-			r.Invalid++
+			findings = append(findings, r.count(d, diag.List{*mistake})...)
 			continue
 		} else if crd == nil {
 			r.Skipped++
@@ -111,12 +112,32 @@ func (r *Run) Check(ctx context.Context, documents []*yamldoc.Document) (diag.Li
 		}
 		return nil
 	})
-	for _, verdict := range verdicts {
-		if r.Checked++; verdict.HasErrors() {
-			r.Invalid++
-		}
+	for i, verdict := range verdicts {
+		findings = append(findings, r.count(jobs[i].document, verdict)...)
 	}
-	return append(findings, slices.Concat(verdicts...)...), err
+	return findings, err
+}
+
+// count adds a document to the tally, and returns those of its findings that are not waived.
+func (r *Run) count(d *yamldoc.Document, findings diag.List) diag.List {
+	for i := range findings {
+		findings[i].Resource = d.Resource()
+	}
+	findings = r.Waivers.Filter(findings)
+	r.Checked++
+	if findings.HasErrors() {
+		r.Invalid++
+	}
+	return findings
+}
+
+// Resources returns the kinds and versions that have been checked.
+func (r *Run) Resources() []diag.Resource {
+	resources := []diag.Resource{}
+	for key := range r.served {
+		resources = append(resources, key.crd.Resource(key.version))
+	}
+	return resources
 }
 
 func (j job) check(ctx context.Context) diag.List {

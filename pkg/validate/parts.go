@@ -22,7 +22,7 @@ func (k *Checker) passesInParts(ctx context.Context, crd *schema.CRD) bool {
 			return false
 		}
 	}
-	r := reducer{Checker: k, digestOf: schema.Digester(true), included: map[uint64]bool{}}
+	r := reducer{Checker: k, digestOf: schema.Digester(), included: map[uint64]bool{}}
 	reduced := crd.WithRoots(func(version int, root *schema.Node) *schema.Node {
 		keep := []schema.Path{{"apiVersion"}, {"kind"}, {"metadata"}}
 		for _, selectable := range crd.Spec.Versions[version].SelectableFields {

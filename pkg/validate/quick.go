@@ -39,7 +39,7 @@ var typeKeywords = []string{
 
 // newQuickCheck takes a schema, and the function that takes the rules out of any part of it.
 func newQuickCheck(root *schema.Node, withoutRules func(*schema.Node) *schema.Node, compiled *compiledRules) *quickCheck {
-	slicer, digestOf := rules.NewSlicer(), schema.Digester(true)
+	slicer, digestOf := rules.NewSlicer(), schema.Digester()
 	owns := map[*schema.Keywords]func() apiservervalidation.SchemaValidator{}
 	return schema.Memo(func(n *schema.Node, checkOf func(*schema.Node) *quickCheck) *quickCheck {
 		if _, known := owns[n.Keywords]; !known {

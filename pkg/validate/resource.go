@@ -28,6 +28,8 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
+
 	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -84,7 +86,7 @@ func newValidator(crd *schema.CRD, version int, root *schema.Node, withStatus bo
 	}
 	newStrategy := func(values apiservervalidation.SchemaValidator, structural *structuralschema.Structural) strategy {
 		kind := runtimeschema.GroupVersionKind{Group: crd.Spec.Group, Version: crd.Spec.Versions[version].Name, Kind: crd.Kind()}
-		return customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), crd.Spec.Scope != apiextensionsv1.ClusterScoped,
+		return customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), crd.Spec.Scope != v1.ClusterScoped,
 			kind, values, nil, structural, subresources.Status, subresources.Scale, nil)
 	}
 	// A part of a structural schema is one too.

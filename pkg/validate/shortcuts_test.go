@@ -6,10 +6,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apiserver/pkg/registry/rest"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/rules"
@@ -29,7 +30,7 @@ var damages = func() []func(*schema.Props) {
 		func(p *schema.Props) { p.XEmbeddedResource = true },
 		func(p *schema.Props) { p.UniqueItems = true },
 	}
-	for _, rule := range []apiextensionsv1.ValidationRule{
+	for _, rule := range []v1.ValidationRule{
 		{Rule: "self == oldSelf"},
 		{Rule: "has(self.a)", FieldPath: ".b.a"},
 		{Rule: "self.all(x, self.all(y, x == y))"},
@@ -38,9 +39,9 @@ var damages = func() []func(*schema.Props) {
 		{Rule: "true", Message: " "},
 		{Rule: "true", MessageExpression: "self.a"},
 		{Rule: "true", OptionalOldSelf: new(true)},
-		{Rule: "true", Reason: new(apiextensionsv1.FieldValueErrorReason("Because"))},
+		{Rule: "true", Reason: new(v1.FieldValueErrorReason("Because"))},
 	} {
-		edits = append(edits, func(p *schema.Props) { p.XValidations = apiextensionsv1.ValidationRules{rule} })
+		edits = append(edits, func(p *schema.Props) { p.XValidations = v1.ValidationRules{rule} })
 	}
 	return edits
 }()

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"net/http"
 
-	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
+	v1 "k8s.io/apiextensions-api/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
@@ -26,7 +26,7 @@ type client struct {
 	untyped rest.Interface
 	// typed also reads replies in protobuf.
 	typed rest.Interface
-	crds  apiextensions.CustomResourceDefinitionInterface
+	crds  v1.CustomResourceDefinitionInterface
 }
 
 func newClient(config *rest.Config) (*client, error) {
@@ -38,7 +38,7 @@ func newClient(config *rest.Config) (*client, error) {
 		return nil, err
 	}
 	web := &http.Client{Transport: abandoning{transport}, Timeout: config.Timeout, CheckRedirect: refuseRedirect}
-	typed, err := apiextensions.NewForConfigAndClient(config, web)
+	typed, err := v1.NewForConfigAndClient(config, web)
 	if err != nil {
 		return nil, err
 	}

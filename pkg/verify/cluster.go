@@ -69,6 +69,7 @@ func (c *Cluster) eachCRD(ctx context.Context, crds []*yamldoc.Document, check f
 				return findings, nil
 			}
 			findings, err := check(ctx, crds[i])
+			findings = about(crds[i], findings)
 			if apierrors.IsForbidden(err) {
 				return append(findings, c.denied(crds[i].Position(), err)), nil
 			}

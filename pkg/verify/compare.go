@@ -6,16 +6,17 @@ import (
 	"maps"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 // compareForms reports whether the spec of live is another than applying crd would give.
-func compareForms(crd *yamldoc.Document, live *apiextensionsv1.CustomResourceDefinition) (diag.List, error) {
+func compareForms(crd *yamldoc.Document, live *v1.CustomResourceDefinition) (diag.List, error) {
 	wanted, err := asServed(crd)
 	if err != nil {
 		return diag.List{diag.Errorf(crd.Position(), CodeCRDRefused, "a server cannot read %s: %v", nameOf(crd), err)}, nil
@@ -24,7 +25,7 @@ func compareForms(crd *yamldoc.Document, live *apiextensionsv1.CustomResourceDef
 		ours.CABundle = theirs.CABundle // A certificate manager fills it in.
 	}
 	var texts [2][]byte
-	for i, spec := range []apiextensionsv1.CustomResourceDefinitionSpec{wanted.Spec, live.Spec} {
+	for i, spec := range []v1.CustomResourceDefinitionSpec{wanted.Spec, live.Spec} {
 		if texts[i], err = json.Marshal(spec); err != nil {
 			return nil, err
 		}
@@ -53,7 +54,7 @@ func compareForms(crd *yamldoc.Document, live *apiextensionsv1.CustomResourceDef
 }
 
 // asServed returns crd after the server's defaults and conversions.
-func asServed(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefinition, error) {
+func asServed(crd *yamldoc.Document) (*v1.CustomResourceDefinition, error) {
 	text, err := json.Marshal(crd.Value)
 	if err != nil {
 		return nil, err
@@ -62,11 +63,11 @@ func asServed(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefinition,
 	if err != nil {
 		return nil, err
 	}
-	var served apiextensionsv1.CustomResourceDefinition
+	var served v1.CustomResourceDefinition
 	return &served, apiserver.Scheme.Convert(internal, &served, nil)
 }
 
-func webhookClient(crd *apiextensionsv1.CustomResourceDefinition) *apiextensionsv1.WebhookClientConfig {
+func webhookClient(crd *v1.CustomResourceDefinition) *v1.WebhookClientConfig {
 	if conversion := crd.Spec.Conversion; conversion != nil && conversion.Webhook != nil {
 		return conversion.Webhook.ClientConfig
 	}

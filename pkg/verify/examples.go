@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -18,7 +17,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/validate"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
@@ -37,6 +39,7 @@ func assignExamples(bundle Bundle) (map[*yamldoc.Document][]*yamldoc.Document, d
 			findings = append(findings, diag.Errorf(example.Position(), CodeExampleUnserved, "an example needs an apiVersion and a kind"))
 		case crds[kind] == nil:
 			findings = append(findings, diag.Errorf(example.Position("kind"), CodeExampleUnserved, "%s has no CRD for %s", bundle.Name, kind).
+				About(example.Resource()).
 				WithHint(cmp.Or(diag.DidYouMean(kind, slices.Collect(maps.Keys(crds))), "move the document out of the examples")))
 		default:
 			assigned[crds[kind]] = append(assigned[crds[kind]], example)
@@ -63,7 +66,7 @@ func (c *client) createExamples(ctx context.Context, bundleName string, crd *yam
 		})
 		if version < 0 {
 			findings = append(findings, diag.Errorf(example.Position("apiVersion"), CodeExampleUnserved, "%s does not serve %s in %s",
-				bundleName, spec.Names.Kind, example.Text("apiVersion")).WithHint("use a version that the CRD serves"))
+				bundleName, spec.Names.Kind, example.Text("apiVersion")).About(example.Resource()).WithHint("use a version that the CRD serves"))
 			continue
 		}
 		stored, reasons, err := c.roundTrip(ctx, example, spec, spec.Versions[version])
@@ -75,14 +78,14 @@ func (c *client) createExamples(ctx context.Context, bundleName string, crd *yam
 			if r.message == unknownField {
 				finding.Hint = unknownFieldHint(crd, version, example.Steps(r.field))
 			}
-			findings = append(findings, finding)
+			findings = append(findings, finding.About(example.Resource()))
 		}
 		if len(reasons) > 0 {
 			continue
 		}
-		for _, field := range lostFields(withoutServerFields(example, spec), stored, nil) {
+		for _, field := range validate.Lost(withoutServerFields(example, spec), stored) {
 			findings = append(findings, diag.Errorf(example.Position(field...), CodeExampleLost, "%s does not keep %s as it is written",
-				bundleName, yamldoc.Field(field...)).WithPath(yamldoc.Field(field...)))
+				bundleName, yamldoc.Field(field...)).About(example.Resource()).WithPath(yamldoc.Field(field...)))
 		}
 	}
 	return findings, nil
@@ -99,7 +102,7 @@ func withoutServerFields(example *yamldoc.Document, spec outline) any {
 	} {
 		value = replaced(value, nil, "metadata", key)
 	}
-	if spec.Scope == apiextensionsv1.ClusterScoped {
+	if spec.Scope == v1.ClusterScoped {
 		value = replaced(value, nil, "metadata", "namespace")
 	}
 	return value
@@ -108,7 +111,7 @@ func withoutServerFields(example *yamldoc.Document, spec outline) any {
 // roundTrip returns example as the server stores it, status included, or why the server will not.
 func (c *client) roundTrip(ctx context.Context, example *yamldoc.Document, spec outline, version versionOutline) (any, []reason, error) {
 	collection := path.Join("/apis", spec.Group, version.Name, spec.Names.Plural)
-	if spec.Scope == apiextensionsv1.NamespaceScoped {
+	if spec.Scope == v1.NamespaceScoped {
 		namespace := cmp.Or(example.Text("metadata", "namespace"), metav1.NamespaceDefault)
 		if problems := rest.IsValidPathSegmentName(namespace); len(problems) > 0 {
 			return nil, []reason{{"metadata.namespace", problems[0]}}, nil

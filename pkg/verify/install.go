@@ -7,12 +7,13 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
@@ -27,17 +28,17 @@ const (
 
 // outline is the spec of a CRD without its schemas.
 type outline struct {
-	Group    string                                        `json:"group"`
-	Names    apiextensionsv1.CustomResourceDefinitionNames `json:"names"`
-	Scope    apiextensionsv1.ResourceScope                 `json:"scope"`
-	Versions []versionOutline                              `json:"versions"`
+	Group    string                           `json:"group"`
+	Names    v1.CustomResourceDefinitionNames `json:"names"`
+	Scope    v1.ResourceScope                 `json:"scope"`
+	Versions []versionOutline                 `json:"versions"`
 }
 
 type versionOutline struct {
-	Name         string                                     `json:"name"`
-	Served       bool                                       `json:"served"`
-	Storage      bool                                       `json:"storage"`
-	Subresources apiextensionsv1.CustomResourceSubresources `json:"subresources"`
+	Name         string                        `json:"name"`
+	Served       bool                          `json:"served"`
+	Storage      bool                          `json:"storage"`
+	Subresources v1.CustomResourceSubresources `json:"subresources"`
 }
 
 // outlineOf reads a CRD that has passed the dry run.
@@ -61,32 +62,32 @@ func (c *client) claimNames(ctx context.Context, crd *yamldoc.Document) (diag.Li
 	}
 	err = wait.PollUntilContextTimeout(ctx, pollInterval, pollTimeout, false, func(ctx context.Context) (done bool, err error) {
 		current, err = c.crds.Get(ctx, name, metav1.GetOptions{})
-		return err == nil && (apihelpers.IsCRDConditionTrue(current, apiextensionsv1.Established) ||
-			apihelpers.IsCRDConditionFalse(current, apiextensionsv1.NamesAccepted)), err
+		return err == nil && (apihelpers.IsCRDConditionTrue(current, v1.Established) ||
+			apihelpers.IsCRDConditionFalse(current, v1.NamesAccepted)), err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("waiting for %s to be established: %w", name, err)
 	}
-	if names := apihelpers.FindCRDCondition(current, apiextensionsv1.NamesAccepted); names.Status != apiextensionsv1.ConditionTrue {
+	if names := apihelpers.FindCRDCondition(current, v1.NamesAccepted); names.Status != v1.ConditionTrue {
 		return diag.List{diag.Errorf(crd.Position("spec", "names"), CodeNameConflict, "%s would never be served: %s", name, names.Message).
 			WithPath("spec.names").WithHint("give it names that no other CRD of its group has")}, nil
 	}
 	return nil, nil
 }
 
-func placeholderFor(crd *yamldoc.Document) (*apiextensionsv1.CustomResourceDefinition, error) {
+func placeholderFor(crd *yamldoc.Document) (*v1.CustomResourceDefinition, error) {
 	o, err := outlineOf(crd)
-	placeholder := &apiextensionsv1.CustomResourceDefinition{
-		ObjectMeta: metav1.ObjectMeta{Name: nameOf(crd)},
-		Spec:       apiextensionsv1.CustomResourceDefinitionSpec{Group: o.Group, Names: o.Names, Scope: o.Scope},
+	placeholder := &v1.CustomResourceDefinition{
+		Name: nameOf(crd),
+		Spec: v1.CustomResourceDefinitionSpec{Group: o.Group, Names: o.Names, Scope: o.Scope},
 	}
-	if approval := crd.Text("metadata", "annotations", apiextensionsv1.KubeAPIApprovedAnnotation); approval != "" {
-		metav1.SetMetaDataAnnotation(&placeholder.ObjectMeta, apiextensionsv1.KubeAPIApprovedAnnotation, approval)
+	if approval := crd.Text("metadata", "annotations", v1.KubeAPIApprovedAnnotation); approval != "" {
+		metav1.SetMetaDataAnnotation(&placeholder.ObjectMeta, v1.KubeAPIApprovedAnnotation, approval)
 	}
 	for _, version := range o.Versions {
-		placeholder.Spec.Versions = append(placeholder.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{
+		placeholder.Spec.Versions = append(placeholder.Spec.Versions, v1.CustomResourceDefinitionVersion{
 			Name: version.Name, Storage: version.Storage,
-			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object"}},
+			Schema: &v1.CustomResourceValidation{OpenAPIV3Schema: &v1.JSONSchemaProps{Type: "object"}},
 		})
 	}
 	return placeholder, err

@@ -7,8 +7,9 @@ import (
 	"sync/atomic"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -46,7 +47,7 @@ func (c *Cluster) Installed(ctx context.Context, crds []*yamldoc.Document) (obje
 			findings = append(findings, diag.Errorf(crd.Position("metadata", "name"), CodeNotEstablished, "the cluster has not established %s: %s", live.Name, why).
 				WithHint("see its conditions: kubectl describe crd "+live.Name))
 		}
-		if !apihelpers.IsCRDConditionTrue(live, apiextensionsv1.Established) {
+		if !apihelpers.IsCRDConditionTrue(live, v1.Established) {
 			return findings, nil
 		}
 		count, more, err := c.checkObjects(ctx, crd, decoded, live)
@@ -56,12 +57,12 @@ func (c *Cluster) Installed(ctx context.Context, crds []*yamldoc.Document) (obje
 	return int(total.Load()), findings, err
 }
 
-func (c *Cluster) liveCRD(ctx context.Context, name string) (*apiextensionsv1.CustomResourceDefinition, error) {
+func (c *Cluster) liveCRD(ctx context.Context, name string) (*v1.CustomResourceDefinition, error) {
 	reply, err := read(ctx, c.client.untyped.Get().AbsPath(crdsPath, name))
 	if err != nil {
 		return nil, err
 	}
-	var live apiextensionsv1.CustomResourceDefinition
+	var live v1.CustomResourceDefinition
 	if err := json.Unmarshal(reply, &live); err != nil {
 		return nil, fmt.Errorf("%s sent a %s that is no CRD: %w", c.address, name, err)
 	}
@@ -69,13 +70,13 @@ func (c *Cluster) liveCRD(ctx context.Context, name string) (*apiextensionsv1.Cu
 }
 
 // whyNotEstablished returns "" for a CRD that is fully in service.
-func whyNotEstablished(live *apiextensionsv1.CustomResourceDefinition) string {
+func whyNotEstablished(live *v1.CustomResourceDefinition) string {
 	switch {
 	case live.DeletionTimestamp != nil:
 		return "it is being deleted, and takes no new objects"
-	case apihelpers.IsCRDConditionFalse(live, apiextensionsv1.NamesAccepted):
-		return apihelpers.FindCRDCondition(live, apiextensionsv1.NamesAccepted).Message
-	case !apihelpers.IsCRDConditionTrue(live, apiextensionsv1.Established):
+	case apihelpers.IsCRDConditionFalse(live, v1.NamesAccepted):
+		return apihelpers.FindCRDCondition(live, v1.NamesAccepted).Message
+	case !apihelpers.IsCRDConditionTrue(live, v1.Established):
 		return "it is not served yet"
 	}
 	return ""

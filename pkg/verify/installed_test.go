@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -80,7 +80,7 @@ func TestNotEstablished(t *testing.T) {
 	must(t, err)
 	must(t, wait.PollUntilContextTimeout(t.Context(), pollInterval, pollTimeout, true, func(ctx context.Context) (bool, error) {
 		cats, err := admin.crds.Get(ctx, "cats.example.com", metav1.GetOptions{})
-		return apihelpers.IsCRDConditionFalse(cats, apiextensionsv1.NamesAccepted), err
+		return apihelpers.IsCRDConditionFalse(cats, v1.NamesAccepted), err
 	}))
 	_, findings, err := clusterAt(t, server.Config()).Installed(t.Context(), parse(t, clash))
 	checkFindings(t, clash, findings, err)

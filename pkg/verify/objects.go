@@ -9,10 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -31,7 +32,7 @@ const (
 const pageSize = 200
 
 // checkObjects tests the objects stored under live against crd, of which decoded is the graph, and counts them.
-func (c *Cluster) checkObjects(ctx context.Context, crd *yamldoc.Document, decoded *schema.CRD, live *apiextensionsv1.CustomResourceDefinition) (int, diag.List, error) {
+func (c *Cluster) checkObjects(ctx context.Context, crd *yamldoc.Document, decoded *schema.CRD, live *v1.CustomResourceDefinition) (int, diag.List, error) {
 	var findings diag.List
 	unchecked := func(why any) diag.List {
 		return append(findings, diag.Errorf(crd.Position(), CodeObjectsUnchecked, "cannot check the stored objects of %s: %s", live.Name, shortened(fmt.Sprint(why))))
@@ -62,7 +63,7 @@ func (c *Cluster) checkObjects(ctx context.Context, crd *yamldoc.Document, decod
 
 // versionsToCheck returns the version in which to list objects, and the indexes of the bundle's versions that they
 // must fit: that one, and the one that will store them, unless a webhook converts to it.
-func versionsToCheck(crd *schema.CRD, live *apiextensionsv1.CustomResourceDefinition) (listed string, versions []int) {
+func versionsToCheck(crd *schema.CRD, live *v1.CustomResourceDefinition) (listed string, versions []int) {
 	for _, version := range live.Spec.Versions {
 		if version.Served && (crd.Version(listed) < 0 || version.Storage && crd.Version(version.Name) >= 0) {
 			listed = version.Name
@@ -71,7 +72,7 @@ func versionsToCheck(crd *schema.CRD, live *apiextensionsv1.CustomResourceDefini
 	if listed == "" {
 		return "", nil
 	}
-	byWebhook := crd.Spec.Conversion != nil && crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
+	byWebhook := crd.Spec.Conversion != nil && crd.Spec.Conversion.Strategy == v1.WebhookConverter
 	for i, version := range crd.Spec.Versions {
 		if version.Name == listed || version.Storage && !byWebhook {
 			versions = append(versions, i)
@@ -136,7 +137,7 @@ func checkObject(ctx context.Context, crd *yamldoc.Document, version int, valida
 	subject := stored.Text("kind") + " " + path.Join(stored.Text("metadata", "namespace"), stored.Text("metadata", "name"))
 	finding := func(code, field, message string) diag.Finding {
 		_, at := schemaAt(crd, version, stored.Steps(field))
-		return diag.Errorf(crd.Position(at...), code, "%s %s", subject, message).WithPath(field)
+		return diag.Errorf(crd.Position(at...), code, "%s %s", subject, message).About(stored.Resource()).WithPath(field)
 	}
 
 	var findings diag.List

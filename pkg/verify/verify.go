@@ -65,9 +65,19 @@ func Install(ctx context.Context, server *embedded.Server, bundle Bundle) (diag.
 		if claimed && passes(c.store(ctx, server, crd, *applied)) {
 			passes(c.createExamples(ctx, bundle.Name, crd, examples[crd]))
 		}
-		return findings, err
+		return about(crd, findings), err
 	})
 	return append(findings, unserved...), err
+}
+
+// about gives a CRD's kind to the findings that name none.
+func about(crd *yamldoc.Document, findings diag.List) diag.List {
+	for i := range findings {
+		if findings[i].Kind == "" {
+			findings[i].Resource = diag.Resource{Group: crd.Text("spec", "group"), Kind: crd.Text("spec", "names", "kind")}
+		}
+	}
+	return findings
 }
 
 // inParallel starts the jobs 0 to count-1 in order, and joins their findings.

@@ -155,3 +155,12 @@ func (d *Document) flatten() []*Document {
 	}
 	return documents
 }
+
+// Resource returns the group, version and kind that the document names.
+func (d *Document) Resource() diag.Resource {
+	group, version, hasGroup := strings.Cut(d.Text("apiVersion"), "/")
+	if !hasGroup {
+		group, version = "", group
+	}
+	return diag.Resource{Group: group, Kind: d.Text("kind"), Version: version}
+}

@@ -62,11 +62,11 @@ func agreeWithKubectl(t *testing.T, text string) {
 }
 
 func TestScalarsAgreeWithKubectl(t *testing.T) {
-	scalars := strings.Fields(`y Y yes Yes YES yEs n N no No NO on On ON off Off OFF true True TRUE tRue false False
+	scalars := strings.FieldsSeq(`y Y yes Yes YES yEs n N no No NO on On ON off Off OFF true True TRUE tRue false False
 		~ null Null NULL nil 0 -0 +1 0644 0o644 -0o7 0b101 -0b11 0x1F 089 1_000 1__0 _1 1:30 1e3 1E-3 1e 1.0 1.30 -0.0 .5 5. +.5
 		1e21 1e999 1.2345678901234567e18 9223372036854775807 9223372036854775808 18446744073709551616 -9223372036854775809
 		.inf -.inf +.Inf .nan 2001-12-14 2001-12-14T21:59:43.10Z 2001-1-2t3:4:5Z = < 1.2.3 0x 1d é 😀 - +`)
-	for _, s := range scalars {
+	for s := range scalars {
 		for _, form := range []string{
 			"k: %s", "k: '%s'", `k: "%s"`, "k: |\n  %s", "k: >-\n  %s\n", "%s: v", "'%s': v", "k: [%s ]",
 			"k: !!str %s", "k: !!int %s", "k: !!bool %s", "k: !!float %s", "k: !custom %s", "a: &x %s\n*x : *x",

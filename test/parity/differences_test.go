@@ -53,11 +53,16 @@ var differences = []difference{
 		}
 		return found
 	}},
-	{"durations are checked", func(_ schema.Path, n *schema.Node, ours, theirs *schema.Props) bool {
-		if n.Origin.Type.Name != "Duration" || theirs.Pattern != "" || ours.Pattern != wireOf(n).Pattern {
+	{"durations, times and quantities are held to Go's parsers", func(_ schema.Path, n *schema.Node, ours, theirs *schema.Props) bool {
+		pattern := wireOf(n).Pattern
+		if !slices.Contains([]string{schema.DurationPattern, schema.TimePattern, schema.MicroTimePattern, schema.QuantityPattern}, pattern) {
 			return false
 		}
-		ours.Pattern = ""
+		if ours.Pattern == pattern {
+			ours.Pattern = theirs.Pattern
+		} else {
+			ours.AllOf = nil
+		}
 		return true
 	}},
 	{"bytes may be empty", func(_ schema.Path, n *schema.Node, ours, theirs *schema.Props) bool {

@@ -2,8 +2,12 @@ package parity
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -17,28 +21,50 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
+	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/generate"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-var apis = map[string][]string{
-	"gateway-api": {"sigs.k8s.io/gateway-api/apis/...", "sigs.k8s.io/gateway-api/apisx/..."},
-	"cluster-api": {
-		"sigs.k8s.io/cluster-api/api/addons/...", "sigs.k8s.io/cluster-api/api/bootstrap/...", "sigs.k8s.io/cluster-api/api/controlplane/...",
-		"sigs.k8s.io/cluster-api/api/core/...", "sigs.k8s.io/cluster-api/api/ipam/...", "sigs.k8s.io/cluster-api/api/runtime/v1beta2",
-	},
-	"kuberay": {"github.com/ray-project/kuberay/ray-operator/apis/ray/..."},
+// apis are loaded as their maintainers load them: from the folder of their own module.
+var apis = map[string]struct {
+	module   string
+	packages []string
+}{
+	"gateway-api": {"sigs.k8s.io/gateway-api", []string{"./apis/...", "./apisx/..."}},
+	"cluster-api": {"sigs.k8s.io/cluster-api/api", []string{
+		"./addons/...", "./bootstrap/...", "./controlplane/...", "./core/...", "./ipam/...", "./runtime/v1beta2",
+	}},
+	"kuberay": {"github.com/ray-project/kuberay/ray-operator", []string{"./apis/ray/..."}},
+}
+
+// checkOut copies a module to where it can be the main module, and makes that the working folder.
+func checkOut(t *testing.T, module string) {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", module).Output()
+	var download struct{ Dir string }
+	if err := errors.Join(err, json.Unmarshal(out, &download)); err != nil {
+		t.Fatal(err, string(out))
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(download.Dir)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	t.Setenv("GOWORK", "off") // Its workspace names modules that the download lacks.
 }
 
 func TestSameAsControllerGen(t *testing.T) {
-	for name, packages := range apis {
+	for name, source := range apis {
 		t.Run(name, func(t *testing.T) {
-			api, findings, err := generate.Load(t.Context(), generate.Options{Packages: packages})
-			if err != nil || findings.HasErrors() {
+			checkOut(t, source.module)
+			packages := source.packages
+			api, findings, err := generate.Load(t.Context(), generate.Options{Packages: packages, OmitToolVersion: true})
+			if err != nil || withoutDeadMarkers(findings).HasErrors() {
 				t.Fatal(err, findings)
 			}
 			crds, findings := crdpatch.Process(api.CRDs, crdpatch.Options{Markers: api.Markers})
-			if findings.HasErrors() {
+			if withoutDeadMarkers(findings).HasErrors() {
 				t.Fatal(findings)
 			}
 			theirs := controllerGen(t, packages)
@@ -157,4 +183,9 @@ func (c *comparison) report(at place, n *schema.Node, text string) {
 		c.reported[cause] = true
 		c.Errorf("%s %s (%s) %s", at.name, at.path, n.Origin.Label, strings.ReplaceAll(text, "\u00a0", " "))
 	}
+}
+
+// withoutDeadMarkers does what the waivers of the migration guide do.
+func withoutDeadMarkers(findings diag.List) diag.List {
+	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return strings.HasPrefix(f.Code, "marker-") })
 }

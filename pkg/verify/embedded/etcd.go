@@ -81,11 +81,11 @@ func (t table) GetRESTOptions(resource schema.GroupResource, _ runtime.Object) (
 }
 
 // newStorage is the API server's own etcd storage, without the watch cache and without dialling.
-func (t table) newStorage(config *storagebackend.ConfigForResource, resourcePrefix string, _ func(runtime.Object) (string, error),
-	newObject, newList func() runtime.Object, _ storage.AttrFunc, _ storage.IndexerFuncs, _ *cache.Indexers,
+func (t table) newStorage(config *storagebackend.ConfigForResource, resourcePrefix string, _ generic.CacheKeyFunc,
+	reverseKey storage.ReverseKeyFunc, newObject, newList func() runtime.Object, _ storage.AttrFunc, _ storage.IndexerFuncs, _ *cache.Indexers,
 ) (storage.Interface, factory.DestroyFunc, error) {
 	versioner := storage.APIObjectVersioner{}
-	store, err := etcd3.New(t.client, nil, t.codec, newObject, newList, config.Prefix, resourcePrefix, config.GroupResource,
+	store, err := etcd3.New(t.client, nil, t.codec, newObject, newList, reverseKey, config.Prefix, resourcePrefix, config.GroupResource,
 		identity.NewEncryptCheckTransformer(), config.LeaseManagerConfig, etcd3.NewDefaultDecoder(t.codec, versioner), versioner)
 	if err != nil {
 		return nil, nil, err

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"log"
 
-	"k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"k8s.io/apiextensions-api/pkg/client/clientset/clientset"
 
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
 )

@@ -68,7 +68,7 @@ func search(q Query, match, avoid *automaton) (string, error) {
 		length int64
 	}
 	letters := alphabet(match, avoid)
-	queue := []visit{{position: position{match: match.start(), avoid: avoid.start()}}}
+	queue := []visit{{match: match.start(), avoid: avoid.start()}}
 	seen := map[position]bool{queue[0].position: true}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]

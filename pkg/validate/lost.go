@@ -1,12 +1,14 @@
-package verify
+package validate
 
 import (
 	"maps"
 	"slices"
 )
 
-// lostFields returns the path of each outermost value in sent that stored lacks or has changed. Nulls and empty values
+// Lost returns the path of each outermost value in sent that stored lacks or has changed. Nulls and empty values
 // are not missed, since the server drops them from metadata and no data goes with them.
+func Lost(sent, stored any) [][]any { return lostFields(sent, stored, nil) }
+
 func lostFields(sent, stored any, path []any) [][]any {
 	var lost [][]any
 	path = slices.Clip(path)
