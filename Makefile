@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.16.0
 GOLANGCI_LINT_DIR := $(CACHE)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT := $(GOLANGCI_LINT_DIR)/bin/golangci-lint
 
-.PHONY: build manifests diff check deepcopy test lint e2e bench dist
+.PHONY: build manifests diff check deepcopy test race lint e2e bench dist
 
 # Build bin/crdpatch.
 build:
@@ -37,6 +37,10 @@ deepcopy:
 test:
 	$(GO) test ./...
 	$(GO) -C test/parity test ./...
+
+# The packages that work concurrently, under the race detector, which needs a C compiler.
+race:
+	$(GO) test -race -timeout 30m ./internal/pipeline ./pkg/validate ./pkg/yamldoc ./pkg/bundle ./pkg/verify/...
 
 lint: $(GOLANGCI_LINT)
 	$(GO) vet ./...

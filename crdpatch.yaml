@@ -19,6 +19,23 @@ patches:
     depth: 0
     reason: Defaults rarely hold inline templates, and validating them would double the CRDs and kustomize's paths.
 
+  - field: WorkflowStep.Inline
+    type: Memoize
+    optional: [maxAge]
+    reason: Argo's CRDs do not look into inline templates, and its controller does without this field.
+  - field: WorkflowStep.Inline
+    type: AnyString
+    open: true
+    reason: Argo's CRDs do not look into inline templates, and its controller also reads a number or a boolean.
+  - field: DAGTask.Inline
+    type: Memoize
+    optional: [maxAge]
+    reason: Argo's CRDs do not look into inline templates, and its controller does without this field.
+  - field: DAGTask.Inline
+    type: AnyString
+    open: true
+    reason: Argo's CRDs do not look into inline templates, and its controller also reads a number or a boolean.
+
   - path: status
     relax: true
     reason: The controller copies templates here with fields unset, and a refused write stalls the workflow.
@@ -31,3 +48,9 @@ patches:
   - kind: WorkflowTaskResult
     relax: true
     reason: The executor writes the whole object.
+  - field: WorkflowStatus.StoredTemplates
+    open: true
+    reason: The controller copies templates here that the server has checked and defaulted already.
+  - field: WorkflowStatus.StoredWorkflowTemplateSpec
+    open: true
+    reason: The controller copies a spec here that the server has checked and defaulted already.

@@ -29,6 +29,12 @@ type cluster struct {
 // startCluster returns an empty cluster that lives until the test ends.
 func startCluster(t testing.TB) *cluster {
 	t.Helper()
+	return startClusterOf(t, "kube-apiserver")
+}
+
+// startClusterOf takes the name of the server's program.
+func startClusterOf(t testing.TB, server string) *cluster {
+	t.Helper()
 	c := &cluster{dir: t.TempDir()}
 	c.kubeconfig = filepath.Join(c.dir, "kubeconfig")
 	ports, token := freePorts(t, 3), rand.Text()
@@ -48,7 +54,7 @@ func startCluster(t testing.TB) *cluster {
 
 	c.serve(t, "etcd", "--data-dir=etcd", "--listen-client-urls="+etcdURL, "--advertise-client-urls="+etcdURL,
 		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL)
-	c.serve(t, "kube-apiserver", "--etcd-servers="+etcdURL, "--bind-address=127.0.0.1", "--secure-port="+serverPort,
+	c.serve(t, server, "--etcd-servers="+etcdURL, "--bind-address=127.0.0.1", "--secure-port="+serverPort,
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--service-account-issuer=https://127.0.0.1",
 		"--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key")

@@ -32,7 +32,7 @@ spec:
                                   - name: TARGET
                                     value: linux/arm64
           - name: announce
-            dependencies: [package]
+            depends: package
             inline:
               container:
                 image: alpine:3.22

@@ -7,6 +7,8 @@ set -eu
 packages="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kustomize=5.8.1 kubernetes-helm=4.2.0 nodejs=26.10.0"
 # conda-forge lacks these, so they come from their makers.
 go_programs="github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0 sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0"
+# The tests also run these older releases of the API server, as kube-apiserver-1.29 and so on.
+older_servers="1.29.4 1.30.3"
 language_server=yaml-language-server@2.0.0
 
 # Named after the versions, so that a change of one installs afresh.
@@ -26,4 +28,12 @@ if [ ! -f "$prefix/.complete" ]; then
 	PATH="$prefix/bin:$PATH" npm install --global --prefix "$prefix" --no-audit --no-fund "$language_server" >&2
 	touch "$prefix/.complete"
 fi
+for version in $older_servers; do
+	link="$prefix/bin/kube-apiserver-${version%.*}"
+	if [ ! -e "$link" ]; then
+		rm -rf "$prefix/servers/$version"
+		micromamba create --yes --quiet --prefix "$prefix/servers/$version" --channel conda-forge --no-deps "kubernetes-server=$version" >&2
+		ln -sf "$prefix/servers/$version/bin/kube-apiserver" "$link"
+	fi
+done
 echo "$prefix/bin"

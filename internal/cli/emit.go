@@ -10,18 +10,22 @@ import (
 	"github.com/crdpatch/crdpatch/internal/pipeline"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/output"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 // destination is where generate and patch send their outputs.
 type destination struct {
-	out, bundle string
-	check       bool
+	out, bundle  string
+	check, prune bool
+	// input holds the documents that the CRDs were read from, if any.
+	input []*yamldoc.Document
 }
 
 func (d *destination) addFlags(cmd *cobra.Command, outDefault string) {
 	cmd.Flags().StringVar(&d.out, "out", "", "folder for all outputs, or - to print one bundle"+outDefault)
 	cmd.Flags().StringVar(&d.bundle, "bundle", "", `with --out -, the bundle to print: "minimal" (the default) or "full"`)
 	cmd.Flags().BoolVar(&d.check, "check", false, "write nothing, and fail if a file is out of date")
+	cmd.Flags().BoolVar(&d.prune, "prune", false, "remove the CRDs and versions that this configuration no longer has")
 }
 
 func (r *reporter) checkDestination(d destination) error {
@@ -41,8 +45,9 @@ func (r *reporter) checkStream(out string, check bool) error {
 // emit makes every output in memory and then, unless a finding fails the run or allow refuses, sends it on.
 func (r *reporter) emit(ctx context.Context, api *pipeline.API, d destination, findings diag.List, allow func(output.Plan) error) (result, error) {
 	if d.out == "-" {
-		return r.stream(ctx, api, d.bundle, findings)
+		return r.stream(ctx, api, d, findings)
 	}
+	api.Prune = d.prune
 	outputs, err := api.Outputs(ctx, d.out)
 	if err == nil && allow != nil && !d.check {
 		err = allow(outputs.Plan)
@@ -74,7 +79,8 @@ func (r *reporter) finish(ctx context.Context, outputs pipeline.Outputs, check b
 }
 
 // stream prints one bundle. Everything else goes to standard error.
-func (r *reporter) stream(ctx context.Context, api *pipeline.API, name string, findings diag.List) (result, error) {
+func (r *reporter) stream(ctx context.Context, api *pipeline.API, d destination, findings diag.List) (result, error) {
+	name := d.bundle
 	targets := api.Config.Targets("")
 	if name == "" && len(targets) > 0 {
 		// Minimal installs whichever way it is applied.
@@ -84,7 +90,7 @@ func (r *reporter) stream(ctx context.Context, api *pipeline.API, name string, f
 	if i < 0 {
 		return result{}, diag.Usagef("--bundle is full or minimal, and must be switched on; not %q", name)
 	}
-	stream, outputs, err := api.Stream(ctx, targets[i])
+	stream, outputs, err := api.Stream(ctx, targets[i], d.input)
 	if findings = append(findings, outputs.Findings...); err != nil || r.fails(findings) {
 		return result{findings: findings}, err
 	}

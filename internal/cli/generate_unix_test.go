@@ -73,7 +73,7 @@ func TestNoFileIsEverHalfWritten(t *testing.T) {
 			}
 			time.Sleep(delay)
 			_ = cmd.Process.Kill() // It may have ended.
-			<-ended
+			t.Log("the run ended with", <-ended)
 			got := filesIn(t, out, false)
 			for name := range old {
 				if got[name] != old[name] && got[name] != next[name] || len(got) != len(old) {

@@ -39,7 +39,7 @@ Without BUNDLE it works from the packages in crdpatch.yaml, and can name Go type
 }
 
 func (r *reporter) inspectAll(cmd *cobra.Command, refs []string) ([]inspect.CRD, diag.List, error) {
-	compiler, err := rules.NewCompiler("")
+	compiler, err := rules.NewCompiler(r.config.Kubernetes)
 	if err != nil {
 		return nil, nil, err
 	}

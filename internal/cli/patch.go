@@ -12,6 +12,7 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/output"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 func patchCommand(r *reporter) *cobra.Command {
@@ -34,14 +35,18 @@ An input is a YAML or JSON file, a folder, a kustomization, or - for standard in
 		} else if err := r.checkDestination(to); err != nil {
 			return res, err
 		}
-		var inputs inputFiles
-		crds, findings, err := bundle.Load(cmd.Context(), bundle.ReadOptions{Stdin: cmd.InOrStdin(), OnRead: inputs.add}, refs...)
+		inputs := inputFiles{documents: map[string][]*yamldoc.Document{}}
+		crds, findings, err := bundle.Load(cmd.Context(), bundle.ReadOptions{Stdin: cmd.InOrStdin(), OnRead: inputs.add, OnDocuments: inputs.keep}, refs...)
 		if err != nil || findings.HasErrors() {
 			return result{findings: findings}, err
 		}
 		api, more, err := pipeline.FromCRDs(r.config, crds)
 		if err != nil {
 			return res, err
+		}
+		for _, ref := range refs {
+			to.input = append(to.input, inputs.documents[ref]...)
+			delete(inputs.documents, ref)
 		}
 		return r.emit(cmd.Context(), api, to, append(findings, more...), inputs.protect)
 	})
@@ -50,7 +55,14 @@ An input is a YAML or JSON file, a folder, a kustomization, or - for standard in
 // inputFiles are the files that a run has read.
 type inputFiles struct {
 	sync.Mutex
-	paths []string
+	paths     []string
+	documents map[string][]*yamldoc.Document
+}
+
+func (in *inputFiles) keep(ref string, documents []*yamldoc.Document) {
+	in.Lock()
+	defer in.Unlock()
+	in.documents[ref] = documents
 }
 
 func (in *inputFiles) add(path string) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/verify"
 	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
@@ -63,11 +64,16 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 		if remote.installed && len(refs) == 0 && len(jobs) > 1 {
 			return result{}, diag.Usagef("a cluster holds only one of the configured bundles: name it, such as %s", jobs[0].ref)
 		}
+		compiler, err := rules.NewCompiler(cfg.Kubernetes)
+		if err != nil {
+			return result{}, err
+		}
 		results := make([]result, len(jobs))
 		group, ctx := errgroup.WithContext(cmd.Context())
 		group.SetLimit(runtime.GOMAXPROCS(0))
 		for i, job := range jobs {
 			job.clientSide = job.clientSide || clientSide
+			job.compiler = compiler
 			group.Go(func() (err error) {
 				if cluster != nil {
 					results[i], err = job.runOnCluster(ctx, cmd.InOrStdin(), cluster, remote)
@@ -114,6 +120,11 @@ func (j verifyJob) runEmbedded(ctx context.Context, stdin io.Reader, opts embedd
 	if err != nil {
 		return result{}, err
 	}
+	onTarget, err := verify.OnTarget(ctx, j.compiler, crds, verdicts)
+	if err != nil {
+		return result{}, err
+	}
+	verdicts = append(verdicts, onTarget...)
 	apply := "kubectl apply --server-side"
 	if j.clientSide {
 		apply = "plain kubectl apply"

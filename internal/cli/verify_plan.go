@@ -11,6 +11,7 @@ import (
 	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/rules"
 	"github.com/crdpatch/crdpatch/pkg/verify"
 	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
@@ -20,6 +21,7 @@ type verifyJob struct {
 	ref        string
 	clientSide bool
 	examples   []*yamldoc.Document
+	compiler   *rules.Compiler
 }
 
 // planVerify returns a job for each of refs, or else for each configured bundle, and the findings about the examples.

@@ -4,6 +4,7 @@ package config
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
@@ -32,7 +33,7 @@ type Config struct {
 	Out string `json:"out,omitempty"`
 	// Examples are files and folders of resources that every bundle must accept whole.
 	Examples []string `json:"examples,omitempty"`
-	// Kubernetes is the oldest version, such as "1.30", on which the CEL rules must compile.
+	// Kubernetes is the oldest version, such as "1.30", that must accept the CRDs.
 	Kubernetes string `json:"kubernetes,omitempty"`
 	// Labels and Annotations go on every CRD.
 	Labels      map[string]string `json:"labels,omitempty"`
@@ -47,9 +48,9 @@ type Config struct {
 	ItemDescriptions bool `json:"itemDescriptions,omitempty"`
 
 	// Schemas are written unless switched off, and Kustomize and Chart only if their key is there.
-	Schemas   Output  `json:"schemas,omitzero"`
-	Kustomize *Output `json:"kustomize,omitempty"`
-	Chart     *Chart  `json:"chart,omitempty"`
+	Schemas   Output     `json:"schemas,omitzero"`
+	Kustomize *Kustomize `json:"kustomize,omitempty"`
+	Chart     *Chart     `json:"chart,omitempty"`
 	// Docs is the file for a Markdown reference.
 	Docs string `json:"docs,omitempty"`
 
@@ -77,6 +78,13 @@ type Output struct {
 
 // On reports whether the output is not switched off.
 func (o Output) On() bool { return o.Enabled == nil || *o.Enabled }
+
+// Kustomize holds the settings of the Component.
+type Kustomize struct {
+	Output
+	// OpenAPI lists the user's own schema files, for the Component to carry.
+	OpenAPI []string `json:"openapi,omitempty"`
+}
 
 // Chart holds the settings of the Helm chart.
 type Chart struct {
@@ -161,4 +169,9 @@ func (c *Config) Targets(out string) []Target {
 	add("full", c.Bundles.Full, FullBudget, false)
 	add("minimal", c.Bundles.Minimal, MinimalBudget, true)
 	return targets
+}
+
+// IsSingleFile reports whether a path is the file of a whole bundle. out is as for Folder.
+func (c *Config) IsSingleFile(path, out string) bool {
+	return slices.ContainsFunc(c.Targets(out), func(t Target) bool { return t.File == path })
 }

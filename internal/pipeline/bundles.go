@@ -7,6 +7,7 @@ import (
 
 	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/parallel"
+	"github.com/crdpatch/crdpatch/internal/render"
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/fit"
@@ -15,61 +16,47 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/validate"
 )
 
-// Bundle is the CRDs of one target.
-type Bundle struct {
-	config.Target
-	CRDs []*Fitted
-}
-
-// Fitted is a CRD that is within its budget and that the server accepts.
-type Fitted struct {
-	*schema.CRD
-	Report   fit.Report
-	findings diag.List
-}
-
 // Bundles fits and checks every CRD for every target.
-func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]Bundle, diag.List, error) {
+func (a *API) Bundles(ctx context.Context, targets []config.Target) ([]render.Bundle, diag.List, error) {
+	return a.Fit(ctx, a.Unroll(a.CRDs), targets)
+}
+
+// Fit fits and checks unrolled CRDs for every target.
+func (a *API) Fit(ctx context.Context, unrolled []*schema.CRD, targets []config.Target) ([]render.Bundle, diag.List, error) {
 	compiler, err := rules.NewCompiler(a.Config.Kubernetes)
 	if err != nil {
 		return nil, nil, diag.Usagef("kubernetes: %v", err)
 	}
 	maker := &bundleMaker{API: a, compiler: compiler, checker: validate.NewChecker(compiler)}
-	var jobs []func()
-	unrolled := a.unrolled()
-	bundles := make([]Bundle, len(targets))
+	var jobs []func() diag.List
+	bundles := make([]render.Bundle, len(targets))
 	for i, target := range targets {
 		bundles[i].Target = target
 		for _, crd := range unrolled {
 			if len(target.Kinds) == 0 || slices.ContainsFunc(target.Kinds, crd.Is) {
-				fitted := &Fitted{}
+				fitted := &render.Fitted{}
 				bundles[i].CRDs = append(bundles[i].CRDs, fitted)
-				jobs = append(jobs, func() { *fitted = maker.fit(ctx, crd, target) })
+				jobs = append(jobs, func() (findings diag.List) {
+					*fitted, findings = maker.fit(ctx, crd, target)
+					return findings
+				})
 			}
 		}
 	}
-	if err := parallel.Each(ctx, "fitting and checking CRDs", len(jobs), func(i int) error {
-		jobs[i]()
+	findings := make([]diag.List, len(jobs))
+	err = parallel.Each(ctx, "fitting and checking CRDs", len(jobs), func(i int) error {
+		findings[i] = jobs[i]()
 		return nil
-	}); err != nil {
-		return nil, nil, err
-	}
-
-	var findings diag.List
-	for _, bundle := range bundles {
-		for _, fitted := range bundle.CRDs {
-			findings = append(findings, fitted.findings...)
-		}
-	}
-	return bundles, findings, nil
+	})
+	return bundles, slices.Concat(findings...), err
 }
 
-// unrolled returns the CRDs as a bundle with no budget would have them.
-func (a *API) unrolled() []*schema.CRD {
+// Unroll returns the CRDs as a bundle with no budget would have them.
+func (a *API) Unroll(crds []*schema.CRD) []*schema.CRD {
 	if a.Config.ItemDescriptions {
-		return crdpatch.Unroll(a.CRDs)
+		return crdpatch.Unroll(crds)
 	}
-	return crdpatch.Unroll(crdpatch.DescribeListsOnce(a.CRDs))
+	return crdpatch.Unroll(crdpatch.DescribeListsOnce(crds))
 }
 
 type bundleMaker struct {
@@ -78,12 +65,12 @@ type bundleMaker struct {
 	checker  *validate.Checker
 }
 
-func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target config.Target) Fitted {
+func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target config.Target) (render.Fitted, diag.List) {
 	at := unfitted.Position("metadata", "name")
 	crd, report, err := fit.Fit(unfitted, target.Budget)
 	if err != nil {
-		return Fitted{findings: diag.List{diag.Errorf(at, "too-large", "%s cannot fit in %s: %v", unfitted.Kind(), target.Name, err).
-			WithHint("raise the bundle's budget, shrink those parts, or leave the kind out of the bundle")}}
+		return render.Fitted{}, diag.List{diag.Errorf(at, "too-large", "%s cannot fit in %s: %v", unfitted.Kind(), target.Name, err).
+			WithHint("raise the bundle's budget, shrink those parts, or leave the kind out of the bundle")}
 	}
 
 	var findings diag.List
@@ -104,7 +91,7 @@ func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target conf
 				if site.IsImported() && site.Uncorrelated {
 					continue
 				}
-				report.Lost.Rules++
+				report.LostRules++
 				if target.LossExpected {
 					continue
 				}
@@ -127,7 +114,7 @@ func (m *bundleMaker) fit(ctx context.Context, unfitted *schema.CRD, target conf
 			WithHint(fmt.Sprintf("`crdpatch inspect` lists them; priority and depth, as markers or patches, choose what %s keeps", target.Name)))
 	}
 
-	return Fitted{crd, report, append(findings, m.checker.CRD(ctx, crd)...)}
+	return render.Fitted{CRD: crd, Report: report}, append(findings, m.checker.CRD(ctx, crd)...)
 }
 
 // hasRulesNotWritten reports whether unrolling copied a rule, crdpatch derived one from a Go type, or a

@@ -13,6 +13,7 @@ import (
 
 	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/pipeline"
+	"github.com/crdpatch/crdpatch/internal/render"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/validate"
 )
@@ -94,7 +95,7 @@ func TestOutputIsTheSameEachRun(t *testing.T) {
 	}
 }
 
-func build(t *testing.T, dir string) (*pipeline.API, []pipeline.Bundle, diag.List) {
+func build(t *testing.T, dir string) (*pipeline.API, []render.Bundle, diag.List) {
 	t.Helper()
 	cfg := &config.Config{}
 	api, findings, err := pipeline.FromGo(t.Context(), cfg, []string{"./" + dir + "/..."})

@@ -51,7 +51,7 @@ func FuzzPatch(f *testing.F) {
 			if strings.HasSuffix(file.Path, ".json") && !json.Valid(file.Data) {
 				t.Errorf("%s is not JSON:\n%s", file.Path, file.Data)
 			}
-			if file.Adopt {
+			if file.Shared && !bundle.IsKustomization(file.Path) && filepath.Ext(file.Path) == ".yaml" {
 				if again, findings := load(string(file.Data)); again == nil {
 					t.Errorf("%s cannot be read: %v", file.Path, findings)
 				}

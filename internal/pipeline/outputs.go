@@ -2,93 +2,53 @@ package pipeline
 
 import (
 	"context"
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"sigs.k8s.io/yaml"
 
+	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/render"
+	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/output"
+	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
-// Outputs are files in memory, and what there is to say of them. If a finding is an error, they must not be written.
-type Outputs struct {
-	output.Plan
-	Findings diag.List
-	Summary  []string
-}
+// Outputs are files in memory, and what there is to say of them.
+type Outputs = render.Result
 
 // Outputs makes and checks all that the configuration asks for, and decides which files on disk are stale. An out from
 // the command line overrides every configured place.
 func (a *API) Outputs(ctx context.Context, out string) (Outputs, error) {
-	parts := make([]Outputs, 1+len(consumers))
-	var group errgroup.Group
-	for i, consumer := range consumers {
-		group.Go(func() (err error) {
-			parts[1+i], err = consumer(a, ctx, out)
-			return err
-		})
+	if a.Prune && a.Coverage == output.SomePackages {
+		return Outputs{}, diag.Usagef("--prune needs a run on all the packages of the configuration: name none")
 	}
-	var err error
-	parts[0], err = a.bundleFiles(ctx, out)
-	// The others were made from CRDs that the server had not yet passed.
-	if othersErr := group.Wait(); err != nil || parts[0].Findings.HasErrors() {
-		return parts[0], err
-	} else if othersErr != nil {
-		return Outputs{}, othersErr
-	}
+	return render.All(ctx, &render.API{Run: &a.Run, Config: a.Config, Out: out, Fitter: a})
+}
 
-	var all Outputs
-	for _, part := range parts {
-		all.Files, all.Stale = append(all.Files, part.Files...), append(all.Stale, part.Stale...)
-		all.Findings, all.Summary = append(all.Findings, part.Findings...), append(all.Summary, part.Summary...)
+// Stream returns one bundle as a YAML stream, unless there is an error among the findings. If the CRDs were read from
+// documents, each takes the place of its own, and the others pass through.
+func (a *API) Stream(ctx context.Context, target config.Target, input []*yamldoc.Document) ([]byte, Outputs, error) {
+	bundles, findings, err := a.Fit(ctx, a.Unroll(a.CRDs), []config.Target{target})
+	if err != nil || findings.HasErrors() {
+		return nil, Outputs{Findings: findings}, err
 	}
-	seen := map[string]bool{}
-	for _, file := range all.Files {
-		if seen[file.Path] {
-			return all, diag.Usagef("%s would be written twice: give each output its own dir, and each kind its own plural", file.Path)
+	documents, err := (&render.API{Run: &a.Run, Config: a.Config}).Documents(ctx, bundles[0])
+	bundles[0].Dir = target.Name
+	outputs := Outputs{Findings: findings, Summary: render.Summary(bundles)}
+	if err != nil || input == nil {
+		return render.Joined(documents), outputs, err
+	}
+	var stream []byte
+	for _, d := range input {
+		if bundle.IsCRD(d) {
+			stream = append(stream, documents[d.Text("spec", "group")+"_"+d.Text("spec", "names", "plural")+".yaml"]...)
+			continue
 		}
-		seen[file.Path] = true
-	}
-	return all, all.Protect()
-}
-
-// marks are the lines by which a later run knows our files.
-func (a *API) marks() []string {
-	if a.FromFiles {
-		return []string{output.Mark, output.PatchedMark}
-	}
-	return []string{output.Mark}
-}
-
-func (a *API) comment() string { return strings.Join(a.marks(), " ") }
-
-// isPart reports whether the configuration describes more than this run has.
-func (a *API) isPart() bool { return !a.Whole && !a.FromFiles && len(a.Config.Packages) > 0 }
-
-// sweep adds files, named relative to dir, to the plan. Of our other files there that match a pattern, it marks the
-// stale ones and returns those that stay. A GitOps tool that sees a CRD vanish deletes every resource of its kind, so
-// only a run over the whole API finds any stale.
-func (a *API) sweep(plan *output.Plan, dir string, files map[string][]byte, patterns ...string) (others []string, err error) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		plan.Files = append(plan.Files, output.File{Path: filepath.Join(dir, name), Data: files[name]})
-	}
-	for _, pattern := range patterns {
-		existing, err := output.Ours(dir, pattern)
+		text, err := yaml.Marshal(d.Value)
 		if err != nil {
-			return nil, err
+			return nil, outputs, err
 		}
-		for _, name := range slices.Sorted(maps.Keys(existing)) {
-			switch {
-			case files[name] != nil:
-			case a.Whole && existing[name] == output.Generate:
-				plan.Stale = append(plan.Stale, filepath.Join(dir, name))
-			default:
-				others = append(others, name)
-			}
-		}
+		stream = append(append(stream, "---\n"...), text...)
 	}
-	return others, nil
+	return stream, outputs, nil
 }

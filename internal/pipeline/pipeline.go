@@ -14,37 +14,38 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/generate"
+	"github.com/crdpatch/crdpatch/pkg/output"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // API is a set of CRDs after the passes and patches, from which every output is made.
 type API struct {
-	// CRDs may have cycles.
-	CRDs   []*schema.CRD
+	// Run has the CRDs, which may have cycles.
+	output.Run
 	Config *config.Config
-	// Whole says that these are all the CRDs that the configuration describes, so that any others on disk are stale.
-	Whole bool
-	// FromFiles says that they were read from CRD files, and not from Go code.
-	FromFiles bool
-	// MayLackVersions says that the packages of some of a kind's versions may have been left out.
-	MayLackVersions bool
 }
 
 // FromGo loads the packages, or the configured ones if none is given. The API is nil if nothing can be made of them.
 func FromGo(ctx context.Context, cfg *config.Config, packages []string) (*API, diag.List, error) {
 	opts := generate.Options{Packages: packages, BuildTags: cfg.BuildTags, Patches: cfg.Patches, OmitToolVersion: cfg.OmitToolVersion}
-	api := &API{Config: cfg, Whole: len(packages) == 0 || samePatterns(packages, cfg.Packages)}
+	api := &API{Config: cfg, ConfigFile: cfg.File}
+	switch {
+	case len(cfg.Packages) == 0:
+		api.Coverage = output.NamedPackages
+	case len(packages) > 0 && !samePatterns(packages, cfg.Packages):
+		api.Coverage = output.SomePackages
+	}
 	if len(packages) == 0 {
 		opts.Dir, opts.Packages = cfg.Resolve("."), cfg.Packages
 	}
 	if len(opts.Packages) == 0 {
 		return nil, nil, diag.Usagef("no packages: name them, as in `crdpatch generate ./api/...`, or list them under packages in %s", config.FileName)
 	}
-	api.MayLackVersions = !api.Whole && (len(cfg.Packages) > 0 || !slices.ContainsFunc(packages, func(p string) bool { return strings.HasSuffix(p, "...") }))
 	loaded, findings, err := generate.Load(ctx, opts)
 	if loaded == nil {
 		return nil, findings, cmp.Or(err, generate.CheckGoVersion(ctx, opts.Dir, findings))
 	}
+	api.HasPackage = loaded.HasPackage
 	api, findings, err = api.process(loaded.CRDs, findings, crdpatch.Options{Markers: loaded.Markers, Patches: loaded.Patches, Partial: api.isPart()})
 	if err = cmp.Or(err, generate.CheckGoVersion(ctx, opts.Dir, findings)); err != nil {
 		return nil, nil, err
@@ -55,7 +56,7 @@ func FromGo(ctx context.Context, cfg *config.Config, packages []string) (*API, d
 // FromCRDs starts from CRDs that were read from files.
 func FromCRDs(cfg *config.Config, crds []*schema.CRD) (*API, diag.List, error) {
 	slices.SortFunc(crds, func(a, b *schema.CRD) int { return strings.Compare(a.Meta.Name, b.Meta.Name) })
-	return (&API{Config: cfg, FromFiles: true}).process(crds, nil, crdpatch.Options{Patches: cfg.Patches})
+	return (&API{Config: cfg, ConfigFile: cfg.File, Coverage: output.InputFiles}).process(crds, nil, crdpatch.Options{Patches: cfg.Patches})
 }
 
 func samePatterns(a, b []string) bool {
@@ -125,8 +126,10 @@ func (a *API) Scope(outputs Outputs) waiver.Scope {
 	switch {
 	case outputs.Findings.HasErrors(), a.isPart():
 		return waiver.Scope{}
-	case a.FromFiles:
+	case a.Coverage == output.InputFiles:
 		return waiver.Scope{Commands: []string{"patch"}}
 	}
 	return waiver.Scope{Commands: []string{"generate"}}
 }
+
+func (a *API) isPart() bool { return a.Coverage == output.SomePackages }

@@ -115,13 +115,13 @@ const cleanupTime = time.Second
 // buildKustomization runs kustomize, without plugins, on a folder or URL. name stands for it in positions.
 func buildKustomization(ctx context.Context, target, name string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
 	var built resmap.ResMap
-	done := make(chan error, 1)
+	var err error
+	done := make(chan struct{})
 	go func() {
+		defer close(done)
 		kustomizing.Lock()
 		defer kustomizing.Unlock()
-		var err error
 		built, err = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(watchedDisk{filesys.MakeFsOnDisk(), opts.OnRead}, target)
-		done <- err
 	}()
 	failed := func(err error) diag.List {
 		return diag.List{diag.Errorf(diag.Position{File: name}, CodeKustomize, "kustomize cannot build this: %v", err)}
@@ -133,7 +133,7 @@ func buildKustomization(ctx context.Context, target, name string, opts ReadOptio
 		case <-time.After(cleanupTime):
 		}
 		return nil, nil, ctx.Err()
-	case err := <-done:
+	case <-done:
 		if err != nil {
 			return nil, failed(err), ctx.Err()
 		}

@@ -27,6 +27,8 @@ type ReadOptions struct {
 	Stdin io.Reader
 	// OnRead, if set, is told each local file that documents come from. It may be called concurrently.
 	OnRead func(path string)
+	// OnDocuments, if set, is given all documents of each bundle, CRDs or not. It may be called concurrently.
+	OnDocuments func(ref string, documents []*yamldoc.Document)
 }
 
 // Read returns the CRDs of a bundle, in its order and without its other documents. ref is a file, a folder, "-", a
@@ -43,6 +45,9 @@ func Read(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Documen
 	}
 	for _, d := range documents {
 		opts.OnRead(d.File)
+	}
+	if opts.OnDocuments != nil {
+		opts.OnDocuments(ref, documents)
 	}
 	crds, unusable := SelectCRDs(documents)
 	findings = append(findings, unusable...)
@@ -66,6 +71,9 @@ func readDocuments(ctx context.Context, ref string, opts ReadOptions) ([]*yamldo
 	return yamldoc.ReadSchemas(ctx, []string{ref}, opts.Stdin)
 }
 
+// IsCRD reports whether a document is a CustomResourceDefinition.
+func IsCRD(d *yamldoc.Document) bool { return d.Text("kind") == crdKind }
+
 // SelectCRDs returns the CRDs among documents. It reports, and leaves out, each repeat of a name and each CRD in an
 // API version that servers no longer have.
 func SelectCRDs(documents []*yamldoc.Document) ([]*yamldoc.Document, diag.List) {
@@ -75,7 +83,7 @@ func SelectCRDs(documents []*yamldoc.Document) ([]*yamldoc.Document, diag.List) 
 	for _, d := range documents {
 		name := d.Text("metadata", "name")
 		switch {
-		case d.Text("kind") != crdKind:
+		case !IsCRD(d):
 		case d.Text("apiVersion") != crdAPIVersion:
 			findings = append(findings, diag.Errorf(d.Position("apiVersion"), CodeAPIVersion, "%s has the apiVersion %q", name, d.Text("apiVersion")).
 				WithHint("convert it to "+crdAPIVersion+", the only one since Kubernetes 1.22"))

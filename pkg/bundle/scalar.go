@@ -62,7 +62,7 @@ func readsAsOtherType(text string) bool {
 		}
 		return false
 	}
-	if !strings.Contains("+-.0123456789~=<", text[:1]) {
+	if !strings.ContainsAny(text[:1], "+-.0123456789~=<") {
 		return false
 	}
 	written, err := yaml.Marshal(text)
@@ -71,8 +71,8 @@ func readsAsOtherType(text string) bool {
 
 func hasSyntax(text string) bool {
 	first, last := text[:1], text[len(text)-1]
-	return strings.Contains("#,[]{}&*!|>'\"%@` ", first) || last == ' ' || last == ':' ||
-		strings.Contains("?-", first) && (len(text) == 1 || text[1] == ' ') ||
+	return strings.ContainsAny(first, "#,[]{}&*!|>'\"%@` ") || last == ' ' || last == ':' ||
+		strings.ContainsAny(first, "?-") && (len(text) == 1 || text[1] == ' ') ||
 		strings.HasPrefix(text, "---") || strings.HasPrefix(text, "...") ||
 		strings.Contains(text, ": ") || strings.Contains(text, " #")
 }
@@ -160,7 +160,7 @@ func (w *yamlWriter) wrapped(text string, s style, indent int) {
 	if s != plain {
 		quote = 1
 	}
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		startsGap := text[i] == ' ' && i > quote && i < len(text)-1-quote && text[i-1] != ' '
 		if !startsGap || column <= lineWidth || text[i+1] == ' ' && s != doubleQuoted {
 			w.out = append(w.out, text[i])

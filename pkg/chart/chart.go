@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/crdpatch/crdpatch/pkg/bundle"
@@ -17,14 +18,17 @@ import (
 
 const subchart = "definitions"
 
-// KindFiles are the patterns of the files that belong to one CRD.
-var KindFiles = []string{"templates/*_*.yaml", "charts/" + subchart + "/*_*.yaml"}
+// DefinitionFiles is the pattern of the files that hold one CRD each.
+const DefinitionFiles = "charts/" + subchart + "/*_*.yaml"
+
+// TemplateOf returns the file of the chart that prints one of [DefinitionFiles].
+func TemplateOf(definition string) string { return "templates/" + filepath.Base(definition) }
 
 // Chart says what to call a chart.
 type Chart struct {
 	Name, Version string
-	// Comment starts each file.
-	Comment string
+	// Comment returns the start of the files of a CRD, and for nil that of the others.
+	Comment func(*schema.CRD) string
 }
 
 // Kept returns the CRD with the annotation without which uninstalling the chart deletes it, and with it every resource.
@@ -51,7 +55,7 @@ const template = `{{- /* %s */ -}}
 // Files returns the chart by file name. The CRDs must be [Kept], fitted, and accepted by the server.
 func (c Chart) Files(crds []*schema.CRD) (map[string][]byte, error) {
 	yaml := func(format string, args ...any) []byte {
-		return fmt.Appendf(bundle.Comment(c.Comment), format, args...)
+		return fmt.Appendf(bundle.Comment(c.Comment(nil)), format, args...)
 	}
 	files := map[string][]byte{
 		"Chart.yaml":                         yaml(chartFile+"dependencies:\n- name: %s\n  version: %[2]q\n", c.Name, c.Version, subchart),
@@ -65,10 +69,10 @@ func (c Chart) Files(crds []*schema.CRD) (map[string][]byte, error) {
 			key += "." + crd.Spec.Group
 		}
 		values, switches[key] = fmt.Appendf(values, "  %q: true\n", key), valueSchema{Type: schema.Boolean}
-		files["templates/"+name] = fmt.Appendf(nil, template, c.Comment, key, subchart, name)
-		files["charts/"+subchart+"/"+name] = append(bundle.Comment(c.Comment), bundle.JSON(crd)...)
+		files[TemplateOf(name)] = fmt.Appendf(nil, template, c.Comment(nil), key, subchart, name)
+		files["charts/"+subchart+"/"+name] = append(bundle.Comment(c.Comment(crd)), bundle.JSON(crd)...)
 	}
-	valuesSchema, err := json.MarshalIndent(valueSchema{Comment: c.Comment, Type: schema.Object, Properties: map[string]valueSchema{
+	valuesSchema, err := json.MarshalIndent(valueSchema{Comment: c.Comment(nil), Type: schema.Object, Properties: map[string]valueSchema{
 		"kinds": {Type: schema.Object, Properties: switches, Others: new(false)},
 	}}, "", "  ")
 	files["values.yaml"], files["values.schema.json"] = values, append(valuesSchema, '\n')

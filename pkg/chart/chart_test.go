@@ -16,7 +16,7 @@ import (
 func Example() {
 	crds := []*schema.CRD{chart.Kept(schematest.Widget(schema.New(schema.Props{Type: schema.String})))}
 	fmt.Println(chart.Budget(context.Background(), crds, 1_280_000))
-	files, _ := chart.Chart{Name: "widget-crds", Version: "1.0.0", Comment: "Generated."}.Files(crds)
+	files, _ := chart.Chart{Name: "widget-crds", Version: "1.0.0", Comment: func(*schema.CRD) string { return "Generated." }}.Files(crds)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		fmt.Println(name)
 	}

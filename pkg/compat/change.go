@@ -26,6 +26,8 @@ type edit struct {
 	probes func(context.Context) []any
 	// showsProbe replaces effect by one that quotes that value.
 	showsProbe bool
+	// inAtomic, if set, takes the place of the edit inside a value that server-side apply replaces whole anyway.
+	inAtomic *edit
 }
 
 // thePath stands for the field path in an effect.

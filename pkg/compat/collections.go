@@ -76,7 +76,9 @@ func (d *differ) listType(p *pair) {
 		level: Review, rule: ListTypeChanged, keyword: "x-kubernetes-list-type", cause: transition("the list type", before, after),
 		effect: "server-side apply will replace " + thePath + " whole instead of merging it",
 	}
-	if p.after.ListType() != "atomic" {
+	if p.after.ListType() == "atomic" {
+		e.inAtomic = new(refusal(Safe, e.rule, e.keyword, e.cause, nil))
+	} else {
 		e.effect, e.showsProbe = "server-side apply will merge "+thePath+" differently, and duplicates in it may be refused", true
 		e.probes = func(ctx context.Context) []any {
 			return d.blamed(ctx, p.after, d.duplicates(p), func(props *schema.Props) { props.XListType, props.XListMapKeys = nil, nil })
@@ -106,12 +108,14 @@ func (d *differ) duplicates(p *pair) []any {
 func (d *differ) mapType(p *pair) {
 	show := func(n *schema.Node) string { return *cmp.Or(n.XMapType, new("granular")) }
 	before, after := show(p.before), show(p.after)
-	if before == after || p.before.Type != schema.Object || d.opens(p) && p.after.XMapType == nil {
+	if before == after || p.before.Type != schema.Object {
 		return
 	}
 	effect := "server-side apply will merge the fields of " + thePath + " instead of replacing it whole"
 	if after == "atomic" {
 		effect = "server-side apply will replace " + thePath + " whole instead of merging its fields"
 	}
-	p.add(edit{level: Review, rule: MapTypeChanged, keyword: "x-kubernetes-map-type", effect: effect, cause: transition("the map type", before, after)})
+	e := edit{level: Review, rule: MapTypeChanged, keyword: "x-kubernetes-map-type", effect: effect, cause: transition("the map type", before, after)}
+	e.inAtomic = new(refusal(Safe, e.rule, e.keyword, e.cause, nil))
+	p.add(e)
 }

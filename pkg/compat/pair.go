@@ -99,8 +99,18 @@ func (d *differ) forgotten(p *pair) {
 	p.shifted = true
 	d.defaults(p)
 	d.listType(p)
+	d.mapType(p)
 	d.rules(p)
 	for step, child := range p.before.Children() {
 		p.link(step, d.compare(child, d.anything))
 	}
+}
+
+// isAtomic reports whether server-side apply replaces the value whole on both sides. It does so with any list that has
+// no schema.
+func (p *pair) isAtomic() bool {
+	if p.before == nil || !p.before.IsAtomic() {
+		return false
+	}
+	return p.after.IsAtomic() || p.before.Type == schema.Array && p.after.Type == ""
 }

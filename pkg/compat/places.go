@@ -22,6 +22,8 @@ type site struct {
 	// name is the field that leads here, with the steps into its lists and maps.
 	name    string
 	waivers waiver.Cursors
+	// inAtomic says that, on both sides, server-side apply replaces a value above the site whole.
+	inAtomic bool
 	// subject is set for a root, and entrances for any other site.
 	subject   *subject
 	entrances []entrance
@@ -90,6 +92,9 @@ func gather(subjects []*subject, waivers []*waiver.Waiver) []*group {
 	for _, s := range sites(subjects, waivers) {
 		for i := range s.pair.edits {
 			e := &s.pair.edits[i]
+			if s.inAtomic && e.inAtomic != nil {
+				e = e.inAtomic
+			}
 			k := key{level: e.level, rule: e.rule, effect: e.effect, cause: e.cause}
 			switch {
 			case s.pair.before == nil:
@@ -126,6 +131,7 @@ func sites(subjects []*subject, waivers []*waiver.Waiver) []*site {
 	type key struct {
 		pair          *pair
 		name, waivers string
+		inAtomic      bool
 	}
 	var queue []*site
 	for _, s := range subjects {
@@ -139,7 +145,8 @@ func sites(subjects []*subject, waivers []*waiver.Waiver) []*site {
 			if l.step == schema.Each {
 				next.name = from.name + l.step
 			}
-			k := key{next.pair, next.name, next.waivers.Key()}
+			next.inAtomic = from.inAtomic || from.pair.isAtomic()
+			k := key{next.pair, next.name, next.waivers.Key(), next.inAtomic}
 			if known[k] == nil {
 				known[k], queue = next, append(queue, next)
 			}

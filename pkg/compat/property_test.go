@@ -81,7 +81,7 @@ func TestSafeMeansSafe(t *testing.T) {
 
 // TestFittingOnlyLosesWhatItReports holds for any bundle what the minimal one promises.
 func TestFittingOnlyLosesWhatItReports(t *testing.T) {
-	var total fit.Counts
+	total := 0
 	for seed := range 200 {
 		random := schematest.NewRandom(seed)
 		crd := schematest.Widget(random.Object(4))
@@ -89,27 +89,22 @@ func TestFittingOnlyLosesWhatItReports(t *testing.T) {
 		if err != nil || !installs(t, crd) {
 			continue
 		}
-		var lost fit.Counts
+		lost := 0
 		for _, c := range compare(t, crd, fitted).Changes {
-			switch {
-			case c.Rule == compat.DefaultChanged && c.Level == compat.Review:
-				lost.Defaults += c.Count
-			case c.Rule == compat.ListTypeChanged && c.Level == compat.Review:
-				lost.ListKeys += c.Count
-			case c.Rule == compat.RuleRemoved:
-				lost.Rules += c.Count
-			case c.Level != compat.Safe:
+			if c.Rule == compat.RuleRemoved {
+				lost += c.Count
+			} else if c.Level != compat.Safe {
 				t.Errorf("seed %d: %s: %s", seed, c.Level, c.Message)
 			}
 		}
 		// Fitting also counts an anyOf as a rule.
-		if lost.Defaults != report.Lost.Defaults || lost.ListKeys != report.Lost.ListKeys || lost.Rules > report.Lost.Rules {
-			t.Errorf("seed %d: found %+v, and fitting reported %+v", seed, lost, report.Lost)
+		if lost > report.LostRules {
+			t.Errorf("seed %d: found %d lost rules, and fitting reported %d", seed, lost, report.LostRules)
 		}
-		total = fit.Counts{Defaults: total.Defaults + lost.Defaults, ListKeys: total.ListKeys + lost.ListKeys, Rules: total.Rules + lost.Rules}
+		total += lost
 	}
-	if min(total.Defaults, total.ListKeys, total.Rules) < 50 {
-		t.Errorf("too little was lost: %+v", total)
+	if total < 50 {
+		t.Errorf("too few rules were lost: %d", total)
 	}
 }
 

@@ -17,14 +17,15 @@ configurations:
 `
 
 // Files returns the Component for the CRDs, which may have cycles, by file name. Each file starts with comment.
+// A build uses only one schema, so the Component carries the user's other ones too.
 //
 // It resets the schema that kustomize keeps in a global variable, and so must not run beside a kustomize build.
-func Files(crds []*schema.CRD, comment string) (map[string][]byte, diag.List, error) {
+func Files(crds []*schema.CRD, comment string, others ...OpenAPIFile) (map[string][]byte, diag.List, error) {
 	crds = schema.MapRoots(crds, func(root *schema.Node) *schema.Node {
 		// Nobody writes a status in a file.
 		return root.WithChild("status", nil)
 	})
-	openAPI, err := openAPI(crds, comment)
+	openAPI, err := openAPI(crds, comment, others)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -77,23 +77,18 @@ func TestAPatchLosesNoEntry(t *testing.T) {
 	}
 }
 
-func TestReferencesAreFoundWithoutGoTypes(t *testing.T) {
-	const text = "{type: string}"
+func TestWithoutGoTypesOnlyImagesAreKnown(t *testing.T) {
 	specSchema := strings.ReplaceAll(`{type: object, properties: {
-		password: {type: object, properties: {name: T, optional: {type: boolean}, key: {type: string, description: Key of the secret.}}},
-		tlsSecretName: T, secret: T,
-		a/b: {type: object, properties: {configMapRef: {type: object, properties: {name: T}}}},
-		elsewhereSecretRef: {type: object, required: [name], properties: {name: T, namespace: T}},
+		tlsSecretName: T, configMapRef: {type: object, properties: {name: T}},
 		pod: {type: object, properties: {containers: {type: array, items: {type: object, properties: {image: T}}}}},
-		helper: {type: object, properties: {image: T}}}}`, " T", " "+text)
-	const spec = `{password: {name: %[1]s}, tlsSecretName: %[1]s, secret: x, a/b: {configMapRef: {name: %[1]s}},
-		elsewhereSecretRef: {name: x, namespace: other}, pod: {containers: [{image: "i:%[2]s"}]}, helper: {image: "i:%[2]s"}}`
-	got := build(t, specSchema, fmt.Sprintf(spec, "x", "1"), `namePrefix: p-
+		a/b: {type: object, properties: {image: T}}}}`, " T", " {type: string}")
+	const spec = `{tlsSecretName: x, configMapRef: {name: x}, pod: {containers: [{image: "i:%[1]s"}]}, a/b: {image: "i:%[1]s"}}`
+
+	got := build(t, specSchema, fmt.Sprintf(spec, "1"), `namePrefix: p-
 images: [{name: i, tagSuffix: -b}]
-generatorOptions: {disableNameSuffixHash: true}
 secretGenerator: [{name: x}]
 configMapGenerator: [{name: x}]`)
-	if diff := cmp.Diff(schematest.Value(t, fmt.Sprintf(spec, "p-x", "1-b")), got); diff != "" {
+	if diff := cmp.Diff(schematest.Value(t, fmt.Sprintf(spec, "1-b")), got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -36,7 +36,7 @@ func fieldConfiguration(crds []*schema.CRD) ([]byte, diag.List, error) {
 
 	var findings diag.List
 	var images, references strings.Builder
-	for _, target := range append([]string{image}, referredKinds...) {
+	for _, target := range crdpatch.Referable {
 		finder := finder{target: target, counts: map[place]int{}}
 		var specs []types.FieldSpec
 		for i, crd := range crds {
@@ -49,7 +49,8 @@ func fieldConfiguration(crds []*schema.CRD) ([]byte, diag.List, error) {
 				}
 				if finder.count(place{node: root}) > maxPaths {
 					findings = append(findings, diag.Warningf(crd.Position("metadata", "name"), "kustomize-paths",
-						"%s names its %s in more than %s places, and the kustomize Component lists only that many", crd.Kind(), target, diag.Number(maxPaths)))
+						"%s names its %s in more than %s places, and the kustomize Component lists only that many", crd.Kind(), target, diag.Number(maxPaths)).
+						About(crd.Resource(v)).WithSubject("its "+target+" in"))
 				}
 				kind := resid.Gvk{Group: crd.Spec.Group, Kind: crd.Kind()}
 				if len(crd.Roots) > 1 {
@@ -98,7 +99,7 @@ func (f finder) below(p place, visit func(child place, isTarget bool)) {
 	}
 	for _, field := range object.Fields {
 		if field.Name != "" && !strings.HasSuffix(field.Name, "[]") {
-			visit(place{field.Name, field.Node}, targetOf(p.holder, object, field.Name) == f.target && !holdsMap(field.Node))
+			visit(place{field.Name, field.Node}, slices.Contains(targetsOf(p.holder, field), f.target) && !holdsMap(field.Node))
 		}
 	}
 }
@@ -129,7 +130,7 @@ func (f finder) paths(p place, steps, found []string) []string {
 	f.below(p, func(child place, isTarget bool) {
 		at := append(slices.Clip(steps), strings.ReplaceAll(child.holder, "/", `\/`))
 		if isTarget && len(found) < maxPaths {
-			found = append(found, strings.Join(at, "/"))
+			found = append(found, strings.Join(slices.Concat(at, stepsToName(child.node.Core())), "/"))
 		}
 		if f.count(child) > 0 && len(found) < maxPaths {
 			found = f.paths(child, at, found)

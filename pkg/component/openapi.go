@@ -42,14 +42,14 @@ type pathItem struct {
 
 const refPrefix = "#/definitions/"
 
-func openAPI(crds []*schema.CRD, comment string) ([]byte, error) {
+func openAPI(crds []*schema.CRD, comment string, others []OpenAPIFile) ([]byte, error) {
 	// A schema file replaces kustomize's own, without which a patch to a Deployment drops its other containers.
 	definitions, err := builtInDefinitions()
 	if err != nil {
 		return nil, err
 	}
 	types := catalog.New(schema.Roots(crds), catalog.View{
-		Definition: func(n *schema.Node) string { return n.Origin.Type.Name + n.Type + strings.Join(mergeKeys(n), ",") },
+		Definition: func(n *schema.Node) string { return n.Origin.Type.Name + n.Type + strings.Join(n.MergeKeys(), ",") },
 		Use:        func(*schema.Node) string { return "" },
 	}).Types(crds...)
 	for _, t := range types.All {
@@ -71,6 +71,15 @@ func openAPI(crds []*schema.CRD, comment string) ([]byte, error) {
 			paths[fmt.Sprintf("/apis/%s/%s/%s%s", crd.Spec.Group, version.Name, namespace, crd.Spec.Names.Plural)] = item
 		}
 	}
+	allPaths := map[string]any{}
+	for path, item := range paths {
+		allPaths[path] = item
+	}
+	for _, other := range others {
+		if err := other.addTo(definitions, allPaths); err != nil {
+			return nil, err
+		}
+	}
 	keepOnlyMerging(definitions)
 
 	type info struct {
@@ -79,9 +88,9 @@ func openAPI(crds []*schema.CRD, comment string) ([]byte, error) {
 	data, err := json.MarshalIndent(struct {
 		Info        info                   `json:"info"`
 		Swagger     string                 `json:"swagger"`
-		Paths       map[string]pathItem    `json:"paths"`
+		Paths       map[string]any         `json:"paths"`
 		Definitions map[string]*definition `json:"definitions"`
-	}{info{comment + " " + builtInCredit}, "2.0", paths, definitions}, "", " ")
+	}{info{comment + " " + builtInCredit}, "2.0", allPaths, definitions}, "", " ")
 	return append(data, '\n'), err
 }
 
@@ -96,7 +105,7 @@ func define(n *schema.Node, types *catalog.Types) *definition {
 	for _, field := range n.Fields {
 		d.Properties[field.Name] = use(field.Node)
 	}
-	switch keys := mergeKeys(n); {
+	switch keys := n.MergeKeys(); {
 	case keys != nil:
 		d.Type, d.Items, d.Strategy, d.MergeKey = schema.Array, use(n.Elem), "merge", keys[0]
 		if len(keys) > 1 {
@@ -107,26 +116,6 @@ func define(n *schema.Node, types *catalog.Types) *definition {
 		d.Values = use(n.Elem)
 	}
 	return d
-}
-
-// mergeKeys returns the fields by which a patch may merge the entries of a list, or nil. kustomize loses entries whose
-// key is missing or repeated, so a key that may be left out counts only if the author chose it.
-func mergeKeys(list *schema.Node) []string {
-	keys := list.XListMapKeys
-	switch {
-	case list.Type != schema.Array || list.Elem == nil:
-		return nil
-	case list.Hints.MergeKeyChosen:
-		return []string{list.Hints.MergeKey}
-	case list.XListType == nil && list.Hints.MergeKey != "":
-		keys = []string{list.Hints.MergeKey}
-	}
-	for _, key := range keys {
-		if !list.Elem.Demands(key) {
-			return nil
-		}
-	}
-	return keys
 }
 
 // keepOnlyMerging deletes all that leads to no list with a patch strategy. kustomize does the same without it.

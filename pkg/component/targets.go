@@ -2,7 +2,6 @@ package component
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -10,58 +9,53 @@ import (
 // image is the target of a field that names a container image. Every other target is the kind of an object.
 const image = "image"
 
-var referredKinds = []string{"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
+const coreV1 = "k8s.io/api/core/v1"
 
-// targetOf returns what the field called name of object refers to, or "". holder is the field that holds object. It
-// goes by the names that Kubernetes APIs share, so that it needs no Go types. A wrong guess does little harm: kustomize
-// rewrites only a value that is the name of an image or object that it has renamed.
-func targetOf(holder string, object *schema.Node, name string) string {
-	field := object.Child(name)
+// referenceTypes are Kubernetes' types whose name field names an object.
+var referenceTypes = map[string]string{
+	"ConfigMapEnvSource": "ConfigMap", "ConfigMapKeySelector": "ConfigMap", "ConfigMapProjection": "ConfigMap",
+	"ConfigMapVolumeSource": "ConfigMap", "SecretEnvSource": "Secret", "SecretKeySelector": "Secret",
+	"SecretProjection": "Secret", "SecretReference": "Secret",
+}
+
+// referenceFields are the fields of Kubernetes' types that name an object, by their Go name.
+var referenceFields = map[string]string{
+	"SecretName": "Secret", "SecretRef": "Secret", "NodePublishSecretRef": "Secret", "ImagePullSecrets": "Secret",
+	"ClaimName": "PersistentVolumeClaim", "ServiceAccountName": "ServiceAccount", "DeprecatedServiceAccount": "ServiceAccount",
+}
+
+// targetsOf returns what a field names, as a patch or its Go type says. A field's name is no evidence: a secret may be
+// in a vault, and kustomize would rename it along with a Secret that happens to share its name. Only an image goes by
+// the field, since kustomize changes just the images that the user lists.
+func targetsOf(holder string, field schema.Field) []string {
+	value := field.Node.Core()
 	switch {
-	case name == "name" && field.Type == schema.String && !namesNamespace(object):
-		return kindNamedBy(holder, object)
-	case namesNamespace(field.Core()):
-		// Given the whole reference, kustomize minds its namespace.
-		return kindNamedBy(name, field.Core())
-	case field.Core().Type != schema.String:
-		return ""
-	case name == "image" && (holder == "containers" || holder == "initContainers"):
-		// kustomize finds these at any depth by itself, and would add a tagSuffix twice.
-		return ""
-	case name == "image", name == "reference" && holder == "image":
-		return image
-	case name == "claimName" && holder == "persistentVolumeClaim":
-		return "PersistentVolumeClaim"
+	case field.Node.Hints.References != nil:
+		return field.Node.Hints.References
+	case value.Hints.References != nil:
+		return value.Hints.References
+	case value.Child("name") != nil && value.Child("name").Hints.References != nil:
+		return nil // The name speaks for itself.
+	case field.Owner.Package == coreV1 && referenceFields[field.GoName] != "":
+		return []string{referenceFields[field.GoName]}
+	case field.Name == "image" && (holder == "containers" || holder == "initContainers"):
+		return nil // kustomize finds these at any depth by itself, and would add a tagSuffix twice.
+	case value.Type == schema.String && (field.Name == "image" || field.Name == "reference" && holder == "image"):
+		return []string{image}
 	}
-	lower := strings.ToLower(name)
-	for _, kind := range referredKinds {
-		// A field called secret may hold the secret itself.
-		if suffix := strings.ToLower(kind); strings.HasSuffix(lower, suffix+"name") || strings.HasSuffix(lower, suffix) && kind != "Secret" {
-			return kind
+	for _, name := range slices.Concat([]schema.TypeName{value.Origin.Type}, value.Origin.Aliases, value.Origin.Embeds) {
+		if name.Package == coreV1 && referenceTypes[name.Name] != "" {
+			return []string{referenceTypes[name.Name]}
 		}
 	}
-	return ""
+	return nil
 }
 
-func namesNamespace(reference *schema.Node) bool {
-	return reference.Child("namespace") != nil && slices.Contains(reference.Required, "name")
-}
-
-// kindNamedBy returns the kind of object that a reference with a name field names, or "".
-func kindNamedBy(holder string, reference *schema.Node) string {
-	clues := []string{holder}
-	if reference.Origin.Type.Package == "k8s.io/api/core/v1" {
-		clues = []string{reference.Origin.Type.Name, holder}
-	} else if key := reference.Child("key"); key != nil && slices.Equal(reference.FieldNames(), []string{"key", "name", "optional"}) {
-		// In a CRD file, only this text tells Kubernetes' two key selectors apart.
-		clues = append(clues, key.Description)
+// stepsToName returns where, below a field that names an object, kustomize must look. Given a whole reference, it
+// minds the namespace.
+func stepsToName(value *schema.Node) []string {
+	if value.Child("name") == nil || value.Child("namespace") != nil && slices.Contains(value.Required, "name") {
+		return nil
 	}
-	for _, clue := range clues {
-		for _, kind := range []string{"ConfigMap", "Secret"} {
-			if strings.Contains(strings.ToLower(clue), strings.ToLower(kind)) {
-				return kind
-			}
-		}
-	}
-	return ""
+	return []string{"name"}
 }

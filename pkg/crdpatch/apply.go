@@ -42,10 +42,9 @@ func (p *patcher) report(j job, err error) {
 }
 
 func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
-	selectors := len(slices.DeleteFunc([]string{patch.Field, patch.Type, patch.Path}, func(s string) bool { return s == "" }))
 	switch {
-	case selectors > 1:
-		return nil, errors.New("a patch selects by only one of field, type and path")
+	case patch.Field != "" && patch.Path != "":
+		return nil, errors.New("a patch selects by only one of field and path")
 	case patch.Selector == Selector{}:
 		return nil, errors.New("the patch selects nothing: give it a field, type, path, kind or version")
 	case patch.isEmpty():
@@ -61,13 +60,15 @@ func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
 	}
 
 	edit := op.apply
-	switch {
-	case patch.Path != "":
-		edit, err = editPath(patch.Selector, roots, op)
-	case patch.Type != "":
+	if patch.Type != "" {
 		edit, err = editType(patch.Type, roots, op)
+	}
+	switch {
+	case err != nil:
+	case patch.Path != "":
+		edit, err = editPath(patch.Selector, roots, op, edit)
 	case patch.Field != "":
-		edit, err = editField(patch.Field, roots, op)
+		edit, err = editField(patch.Field, roots, op, edit)
 	}
 	if err != nil {
 		return nil, err
@@ -81,10 +82,13 @@ func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
 	if slices.Contains(schema.Roots(crds), nil) {
 		return nil, errors.New("remove needs a field, and cannot take a whole schema")
 	}
+	p.findings = append(p.findings, op.warnings...)
 	return crds, op.result()
 }
 
-func editPath(s Selector, roots []*schema.Node, op *operator) (func(*schema.Node) *schema.Node, error) {
+type editor = func(*schema.Node) *schema.Node
+
+func editPath(s Selector, roots []*schema.Node, op *operator, edit editor) (editor, error) {
 	path, err := s.path(roots)
 	if err != nil {
 		return nil, err
@@ -99,11 +103,11 @@ func editPath(s Selector, roots []*schema.Node, op *operator) (func(*schema.Node
 		if last := len(path) - 1; path[last] == schema.Each {
 			op.listKeys = root.At(path[:last]).XListMapKeys
 		}
-		return root.EditAt(path, op.apply)
+		return root.EditAt(path, edit)
 	}, nil
 }
 
-func editType(text string, roots []*schema.Node, op *operator) (func(*schema.Node) *schema.Node, error) {
+func editType(text string, roots []*schema.Node, op *operator) (editor, error) {
 	types, err := resolveType(text, roots)
 	if err != nil {
 		return nil, err
@@ -128,14 +132,15 @@ func editType(text string, roots []*schema.Node, op *operator) (func(*schema.Nod
 		return n.MapChildren(func(_ string, child *schema.Node) *schema.Node { return edit(child) })
 	})
 	return func(root *schema.Node) *schema.Node {
-		if root = edit(root); root == nil {
+		root = edit(root)
+		if root == nil {
 			return nil
 		}
 		return rewriter.Rewrite(root)
 	}, nil
 }
 
-func editField(text string, roots []*schema.Node, op *operator) (func(*schema.Node) *schema.Node, error) {
+func editField(text string, roots []*schema.Node, op *operator, edit editor) (editor, error) {
 	dot := strings.LastIndex(text, ".")
 	if dot <= 0 {
 		return nil, fmt.Errorf("field %q must be written as Type.Field", text)
@@ -176,7 +181,7 @@ func editField(text string, roots []*schema.Node, op *operator) (func(*schema.No
 	}
 	return schema.NewRewriter(func(n *schema.Node) *schema.Node {
 		if name, ok := selectedIn(n); ok {
-			return n.WithChild(name, op.apply(n.Child(name)))
+			return n.WithChild(name, edit(n.Child(name)))
 		}
 		if slices.ContainsFunc(n.Fields, isPromoted) {
 			return op.applyEmbedded(n, isPromoted)

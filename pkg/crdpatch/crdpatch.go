@@ -50,6 +50,7 @@ func Process(crds []*schema.CRD, opts Options) ([]*schema.CRD, diag.List) {
 
 	p := patcher{crds: crds}
 	p.reshape(shaping)
+	p.findings = append(p.findings, lostListKeys(p.crds)...)
 	p.crds = runPasses(p.crds)
 	for _, j := range others {
 		p.report(j, p.apply(j.Patch))

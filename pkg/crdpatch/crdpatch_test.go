@@ -74,8 +74,10 @@ func TestPatches(t *testing.T) {
 		"{path: spec, relax: true}": {
 			{"v1", "spec.front.ports", `{"type":"array"}`}, {"v1", "spec.front.ports[*].hostPort", `~"maximum":2147483647`},
 		},
-		"{type: Aisle, depth: 1}": {{"v1", "spec.aisles[*].aisles[*].aisles[*]", open}},
-		"{path: spec, depth: 3}":  {{"v1", "spec.aisles[*].aisles[*].aisles[*].aisles[*].name", `~string`}},
+		"{field: ShopSpec.Front, type: Probe, open: true}": {{"v1", "spec.front.livenessProbe", open}, {"v1", "spec.back.livenessProbe", `{"type":"object"}`}},
+		"{path: spec.front, addRules: [{rule: 'true'}]}":   {{"v1", "spec.front", `~"rule":"true"`}},
+		"{type: Aisle, depth: 1}":                          {{"v1", "spec.aisles[*].aisles[*].aisles[*]", open}},
+		"{path: spec, depth: 3}":                           {{"v1", "spec.aisles[*].aisles[*].aisles[*].aisles[*].name", `~string`}},
 	} {
 		crd, findings := process(t, parsePatch(t, patch))
 		if len(findings) > 0 {
@@ -103,7 +105,7 @@ func TestBadPatches(t *testing.T) {
 		"{path: spec.bak, open: true}":                "near matches: spec.back",
 		"{kind: Shp, relax: true}":                    "near matches: Shop",
 		"{version: v3, relax: true}":                  "near matches: v1, v2",
-		"{path: spec, type: Aisle, open: true}":       "only one of",
+		"{path: spec, field: A.B, open: true}":        "only one of",
 		"{path: spec}":                                "does nothing",
 		"{open: true}":                                "selects nothing",
 		"{path: spec.front, optional: [nmae]}":        `did you mean "name"`,

@@ -2,11 +2,9 @@ package crdpatch
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -17,6 +15,9 @@ import (
 
 // MaxDepth bounds the depth operation. No budget holds more levels of a type that is worth validating.
 const MaxDepth = 32
+
+// Referable lists what the references operation can name.
+var Referable = []string{"image", "ConfigMap", "PersistentVolumeClaim", "Secret", "Service", "ServiceAccount"}
 
 var priorities = map[string]schema.Priority{"": 0, "low": schema.Low, "normal": schema.Normal, "high": schema.High}
 
@@ -34,6 +35,7 @@ type operator struct {
 	// fieldsSeen holds the fields of the selected objects: a name that one version lacks is no mistake.
 	fieldsSeen map[string]bool
 	err        error
+	warnings   diag.List
 }
 
 func newOperator(patch Patch) (*operator, error) {
@@ -44,6 +46,11 @@ func newOperator(patch Patch) (*operator, error) {
 	}
 	if patch.Depth != nil && (*patch.Depth < 0 || *patch.Depth > MaxDepth) {
 		return nil, fmt.Errorf("depth is from 0 to %d, not %d", MaxDepth, *patch.Depth)
+	}
+	for _, kind := range patch.References {
+		if !slices.Contains(Referable, kind) && kind != "none" {
+			return nil, fmt.Errorf("references holds none, or some of %s; not %q", strings.Join(Referable, ", "), kind)
+		}
 	}
 	if patch.As != "" && patch.StandIn == nil {
 		return nil, errors.New("as names a Go type, and CRD files have none")
@@ -128,6 +135,13 @@ func (op *operator) editObject(n *schema.Node) *schema.Node {
 	if op.Set != nil {
 		n = op.set(n)
 	}
+	if op.AddRules != nil {
+		n = op.addRules(n)
+	}
+	if op.References != nil {
+		n = n.Copy()
+		n.Hints.References = op.References
+	}
 	if op.MergeKey != "" {
 		if n.Type != schema.Array {
 			op.err = errors.New("mergeKey needs a list")
@@ -172,60 +186,4 @@ func opened(n *schema.Node, listKeys []string) *schema.Node {
 	origin.Wire = nil
 	open.Origin = &origin
 	return open
-}
-
-func (op *operator) set(n *schema.Node) *schema.Node {
-	values := map[string]json.RawMessage{}
-	for _, entry := range n.Entries() {
-		values[entry.Key] = entry.Value
-	}
-	origin := *n.Origin
-	origin.Marks = map[string]schema.Source{}
-	maps.Copy(origin.Marks, n.Origin.Marks)
-	source := schema.Source{Position: op.At, Label: cmp.Or(origin.Label, op.Path, op.Kind)}
-	known := keywordNames()
-	for _, key := range slices.Sorted(maps.Keys(op.Set)) {
-		if !slices.Contains(known, key) {
-			op.err = fmt.Errorf("set: %q is not a schema keyword: %s", key, cmp.Or(diag.DidYouMean(key, known), "write it as it appears in a CRD"))
-			return n
-		}
-		values[key], origin.Marks[key] = op.Set[key], source
-	}
-	var keywords map[string]any
-	data, err := json.Marshal(values)
-	if err == nil {
-		err = schema.UnmarshalStrict(data, &keywords)
-	}
-	var given *schema.Node
-	if err == nil {
-		given, err = schema.DecodeNode(keywords)
-	}
-	if err != nil {
-		op.err = fmt.Errorf("set: %w", err)
-		return n
-	}
-
-	c := n.Copy()
-	c.Keywords, c.Origin = given.Keywords, &origin
-	if op.Set["description"] != nil {
-		c.Description = given.Description
-	}
-	if retyped := given.Type != n.Type; retyped || op.Set["properties"] != nil || op.Set[n.ElemKeyword()] != nil {
-		c.Fields, c.Elem, c.Hints.Problem, origin.Wire = given.Fields, given.Elem, nil, nil
-	}
-	if op.Set["x-kubernetes-validations"] != nil {
-		for _, rule := range c.XValidations {
-			origin.Marks[schema.RuleKey(rule.Rule)] = source
-		}
-	}
-	return c
-}
-
-func keywordNames() []string {
-	var names []string
-	for field := range reflect.TypeFor[schema.Props]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, name)
-	}
-	return names
 }

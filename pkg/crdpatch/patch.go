@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"reflect"
 
+	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
+
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -20,7 +22,8 @@ type Patch struct {
 	StandIn *schema.Node `json:"-"`
 }
 
-// Selector picks nodes. At most one of Field, Type and Path is set; with none, it picks whole schemas.
+// Selector picks nodes. Beside Field or Path, Type picks its uses at and below that place. With none of the three, it
+// picks whole schemas.
 type Selector struct {
 	// Field is a Go field, as Type.Field or package.Type.Field.
 	Field string `json:"field,omitempty"`
@@ -48,6 +51,8 @@ type Operations struct {
 	DropRules bool `json:"dropRules,omitempty"`
 	// Set overwrites schema keywords. A null removes one.
 	Set map[string]json.RawMessage `json:"set,omitempty"`
+	// AddRules adds validation rules to those that the selection has.
+	AddRules []apiextensionsv1.ValidationRule `json:"addRules,omitempty"`
 	// Optional and Required name fields of the selected object.
 	Optional []string `json:"optional,omitempty"`
 	Required []string `json:"required,omitempty"`
@@ -57,6 +62,9 @@ type Operations struct {
 	Priority string `json:"priority,omitempty"`
 	// MergeKey is the field by which kustomize merges the entries of the selected list.
 	MergeKey string `json:"mergeKey,omitempty"`
+	// References are the kinds of object, or "image", that the selection names, so that kustomize renames it with them.
+	// "none" says that it names nothing.
+	References []string `json:"references,omitempty"`
 	// Remove deletes the selected field.
 	Remove bool `json:"remove,omitempty"`
 }

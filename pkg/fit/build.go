@@ -22,11 +22,11 @@ func (f *fitter) build(report *Report) *schema.CRD {
 
 func (f *fitter) buildPlace(p *place, version int, report *Report) *schema.Node {
 	n := p.node
-	if p.intact = !p.open; p.open {
-		n = f.stub(n, p.listKeys()).node
+	p.intact = !p.open
+	if p.open {
+		n = f.skeleton(p.use).node
 		report.Opened = append(report.Opened, Part{Version: f.crd.Spec.Versions[version].Name, Path: p.path().String(), Bytes: f.bare(p.node)})
-		report.Lost.add(f.contents(p.node), 1)
-		report.Lost.add(f.contents(n), -1)
+		report.LostRules = min(report.LostRules+f.rules(p.node)-f.rules(n), schema.Huge)
 	} else {
 		next := 0
 		n = n.MapChildren(func(string, *schema.Node) *schema.Node {
@@ -41,8 +41,9 @@ func (f *fitter) buildPlace(p *place, version int, report *Report) *schema.Node 
 		}
 	}
 	switch {
-	case p.text == p.node.Description:
+	case p.text == p.node.Description && !p.open:
 		return n
+	case p.text == p.node.Description:
 	case p.text != "":
 		report.Shortened++
 	default:
@@ -64,14 +65,14 @@ func withoutBlindConstraints(p *place, n *schema.Node, report *Report) *schema.N
 	if slices.ContainsFunc(n.XValidations, blind) {
 		before := len(n.XValidations)
 		n = rules.Without(n, blind)
-		report.Lost.Rules += before - len(n.XValidations)
+		report.LostRules += before - len(n.XValidations)
 	}
 	own := schema.Props{Enum: n.Enum, AllOf: n.AllOf, AnyOf: n.AnyOf, OneOf: n.OneOf, Not: n.Not}
 	if p.hidesFrom(own) {
 		n = n.With(func(props *schema.Props) {
 			props.Enum, props.AllOf, props.AnyOf, props.OneOf, props.Not = nil, nil, nil, nil, nil
 		})
-		report.Lost.Rules++
+		report.LostRules++
 	}
 	return n
 }
@@ -80,7 +81,7 @@ func (p *place) hides(read rules.Read) bool {
 	for i, step := range read.Path {
 		if p.open {
 			// Only the keys of a list's item are still there.
-			return i < len(read.Path)-1 || !slices.Contains(p.listKeys(), step)
+			return i < len(read.Path)-1 || !p.isListKey(step)
 		}
 		p = p.child(step)
 	}

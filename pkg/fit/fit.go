@@ -1,5 +1,5 @@
-// Package fit shrinks a CRD to a byte budget. A fitted CRD accepts everything that the unfitted one accepts, and prunes
-// nothing more.
+// Package fit shrinks a CRD to a byte budget. It changes what is checked and described, never what is stored: a fitted
+// CRD accepts all that the unfitted one accepts, prunes nothing more, applies the same defaults and merges the same way.
 //
 // It works from the other end: it starts with a schema in which every object is open and nothing is described, and
 // adds structure and text, most valuable first, for as long as they fit. The work is thus bounded by the budget, not by
@@ -8,7 +8,6 @@ package fit
 
 import (
 	"container/heap"
-	"strings"
 
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -61,28 +60,16 @@ type fitter struct {
 func newFitter(crd *schema.CRD, budget int) *fitter {
 	f := &fitter{measures: newMeasures(), crd: crd, budget: budget}
 	f.structureFits = crd.Size(f.bare) <= budget
-	f.room = budget - crd.Size(f.surface)
+	f.room = budget - crd.Size(func(*schema.Node) int { return 0 })
 	for i, node := range crd.Roots {
-		root := &place{node: node, priority: node.Hints.Priority}
+		root := &place{use: rootUse(crd, i), priority: node.Hints.Priority}
+		f.room -= f.surface(root.use)
 		if !crd.Spec.Versions[i].Served && !crd.Spec.Versions[i].Storage {
 			root.priority = schema.Low
 		}
 		f.roots = append(f.roots, root)
 		f.findRepeats(root)
 		f.show(root)
-		// The server demands that these be declared.
-		for _, selectable := range crd.Spec.Versions[i].SelectableFields {
-			p := root
-			for step := range strings.SplitSeq(strings.TrimPrefix(selectable.JSONPath, "."), ".") {
-				if p.open {
-					f.room -= f.closingCost(p)
-					f.close(p)
-				}
-				if p = p.child(step); p == nil {
-					break
-				}
-			}
-		}
 	}
 	return f
 }
@@ -108,7 +95,7 @@ func (f *fitter) close(p *place) {
 }
 
 func (f *fitter) closingCost(p *place) int {
-	return f.surface(p.node) - f.stub(p.node, p.listKeys()).size
+	return f.surface(p.use) - f.skeleton(p.use).size
 }
 
 // grow takes each queued step that fits, and returns the steps for text that did not.

@@ -90,7 +90,7 @@ func TestRulesStayOnlyIfTheyMeanTheSame(t *testing.T) {
 		spec := object(map[string]*schema.Node{"list": list, "name": schema.New(schema.Props{Type: schema.String})}).
 			With(func(p *schema.Props) { p.XValidations = v1.ValidationRules{{Rule: rule}} })
 		fitted, report := fitBare(t, schematest.Widget(spec), -100)
-		if len(report.Opened) != 1 || (len(fitted.XValidations) == 1) != stays || (report.Lost.Rules == 0) != stays {
+		if len(report.Opened) != 1 || (len(fitted.XValidations) == 1) != stays || (report.LostRules == 0) != stays {
 			t.Errorf("%s: kept %v, and reported: %v", rule, fitted.XValidations, report)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // place is one use of a node. Places are made only for what is in the fitted schema, and for first uses.
 type place struct {
-	node     *schema.Node
+	use
 	parent   *place
 	step     string
 	children []place
@@ -28,8 +28,6 @@ type place struct {
 	open, intact bool
 	text         string
 }
-
-func (p *place) listKeys() []string { return p.parent.node.XListMapKeys }
 
 func (p *place) path() schema.Path {
 	if p.parent == nil {
@@ -59,7 +57,7 @@ func (m *measures) childrenOf(p *place) []place {
 	p.children = make([]place, 0, len(p.node.Fields)+1)
 	for step, node := range p.node.Children() {
 		child := place{
-			node: node, parent: p, step: step, depth: p.depth + 1, repeat: p.repeat, extraLevel: p.extraLevel,
+			use: p.use.child(step, node), parent: p, step: step, depth: p.depth + 1, repeat: p.repeat, extraLevel: p.extraLevel,
 			inStatus: p.inStatus || p.parent == nil && step == "status", inCollection: p.inCollection,
 			priority: cmp.Or(node.Hints.Priority, p.priority),
 		}

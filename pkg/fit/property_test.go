@@ -3,10 +3,20 @@ package fit_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	"k8s.io/apiextensions-apiserver/pkg/controller/openapi/builder"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+	"k8s.io/apimachinery/pkg/util/managedfields/managedfieldstest"
 
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/pkg/fit"
@@ -15,10 +25,10 @@ import (
 )
 
 func TestInvariant(t *testing.T) {
-	var opened, lostRules, accepted int
-	for seed := range 250 {
+	var opened, lostRules, accepted, merged int
+	for seed := range 400 {
 		random := schematest.NewRandom(seed)
-		crd := schematest.Widget(random.Object(4))
+		crd := random.CRD(4)
 		if len(validation.ValidateCustomResourceDefinition(t.Context(), crd.Internal())) > 0 {
 			continue
 		}
@@ -27,7 +37,7 @@ func TestInvariant(t *testing.T) {
 		if _, tooLarge := errors.AsType[*fit.TooLargeError](err); tooLarge {
 			continue
 		}
-		opened, lostRules = opened+min(len(report.Opened), 1), lostRules+min(report.Lost.Rules, 1)
+		opened, lostRules = opened+min(len(report.Opened), 1), lostRules+min(report.LostRules, 1)
 
 		if size := documentSize(t, fitted); size != report.Size || size > budget {
 			t.Fatalf("seed %d: %d bytes, reported as %d, for a budget of %d", seed, size, report.Size, budget)
@@ -40,8 +50,9 @@ func TestInvariant(t *testing.T) {
 		}
 
 		before, after := validatorOf(t, crd), validatorOf(t, fitted)
+		var valid []validate.Object
 		for range 40 {
-			object := schematest.Resource(random.Value(crd.Roots[0].Child("spec")))
+			object := random.Resource(crd)
 			was, is := before.Create(t.Context(), object), after.Create(t.Context(), object)
 			if was.Refusals != nil {
 				continue
@@ -50,10 +61,21 @@ func TestInvariant(t *testing.T) {
 			if is.Refusals != nil || slices.ContainsFunc(is.Unknown, func(field string) bool { return !slices.Contains(was.Unknown, field) }) {
 				t.Fatalf("seed %d: %v is now refused or pruned: %v %v", seed, object, is.Refusals, is.Unknown)
 			}
+			// An open object keeps the unknown fields and nulls that the server would drop.
+			if was.Unknown != nil || strings.Contains(fmt.Sprint(object), "<nil>") {
+				continue
+			}
+			if diff := cmp.Diff(was.Stored["spec"], is.Stored["spec"]); diff != "" {
+				t.Fatalf("seed %d: other defaults (-unfitted +fitted):\n%s", seed, diff)
+			}
+			valid = append(valid, object)
+		}
+		if len(report.Opened) > 0 {
+			merged += expectSameMerges(t, seed, crd, fitted, valid)
 		}
 	}
-	if opened < 50 || lostRules < 20 || accepted < 2000 {
-		t.Errorf("too little was tested: %d CRDs opened, %d lost rules, %d objects accepted", opened, lostRules, accepted)
+	if opened < 50 || lostRules < 20 || accepted < 2000 || merged < 300 {
+		t.Errorf("too little was tested: %d CRDs opened, %d lost rules, %d objects accepted, %d merged", opened, lostRules, accepted, merged)
 	}
 }
 
@@ -74,4 +96,47 @@ func validatorOf(t *testing.T, crd *schema.CRD) *validate.Validator {
 		t.Fatal(err)
 	}
 	return validator
+}
+
+// expectSameMerges has two field managers apply pairs of objects under each CRD, and returns the number of pairs.
+func expectSameMerges(t *testing.T, seed int, unfitted, fitted *schema.CRD, objects []validate.Object) int {
+	t.Helper()
+	before, after := typeConverterOf(t, unfitted), typeConverterOf(t, fitted)
+	pairs := 0
+	for i := 1; i < len(objects); i++ {
+		want, err := applyInTurn(before, objects[i-1], objects[i])
+		if err != nil {
+			continue
+		}
+		pairs++
+		got, err := applyInTurn(after, objects[i-1], objects[i])
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Fatalf("seed %d: another merge (-unfitted +fitted): %v\n%s", seed, err, diff)
+		}
+	}
+	return pairs
+}
+
+func typeConverterOf(t *testing.T, crd *schema.CRD) managedfields.TypeConverter {
+	t.Helper()
+	document, err := builder.BuildOpenAPIV3(crd.V1(), "v1", builder.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	converter, err := managedfields.NewTypeConverter(document.Components.Schemas, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return converter
+}
+
+// applyInTurn returns the spec after each object is applied by a manager of its own.
+func applyInTurn(converter managedfields.TypeConverter, objects ...validate.Object) (any, error) {
+	manager := managedfieldstest.NewTestFieldManager(converter, runtimeschema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Widget"})
+	for i, object := range objects {
+		if err := manager.Apply(&unstructured.Unstructured{Object: runtime.DeepCopyJSON(object)}, strconv.Itoa(i), true); err != nil {
+			return nil, err
+		}
+	}
+	return manager.Live().(*unstructured.Unstructured).Object["spec"], nil
 }

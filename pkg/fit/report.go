@@ -20,8 +20,8 @@ type Report struct {
 	Undescribed int `json:"undescribed"`
 	// Opened lists the objects whose fields are no longer validated, the largest first.
 	Opened []Part `json:"opened"`
-	// Lost counts what went with them.
-	Lost Counts `json:"lost"`
+	// LostRules counts the validation rules that went with them. It stops at [schema.Huge].
+	LostRules int `json:"lostRules"`
 }
 
 // Part is a subtree and its bytes without text.
@@ -31,39 +31,8 @@ type Part struct {
 	Bytes   int    `json:"bytes"`
 }
 
-// Counts are the things in a subtree that change what the server does with a value that it accepts, or that span
-// fields. They stop at [schema.Huge].
-type Counts struct {
-	Defaults int `json:"defaults"`
-	// ListKeys counts the lists that are maps or sets.
-	ListKeys int `json:"listKeys"`
-	Rules    int `json:"rules"`
-}
-
-func (c *Counts) add(other Counts, sign int) {
-	c.Defaults = min(c.Defaults+sign*other.Defaults, schema.Huge)
-	c.ListKeys = min(c.ListKeys+sign*other.ListKeys, schema.Huge)
-	c.Rules = min(c.Rules+sign*other.Rules, schema.Huge)
-}
-
-func newCounter() func(*schema.Node) Counts {
-	return schema.Memo(func(n *schema.Node, count func(*schema.Node) Counts) Counts {
-		counts := Counts{Rules: len(n.XValidations)}
-		if n.Default != nil {
-			counts.Defaults++
-		}
-		if n.ListType() != "atomic" {
-			counts.ListKeys++
-		}
-		for _, child := range n.Children() {
-			counts.add(count(child), 1)
-		}
-		return counts
-	})
-}
-
 // LostValidation reports whether more than text was given up.
-func (r Report) LostValidation() bool { return len(r.Opened) > 0 || r.Lost != Counts{} }
+func (r Report) LostValidation() bool { return len(r.Opened) > 0 || r.LostRules > 0 }
 
 // Validation says what validation was given up, or "".
 func (r Report) Validation() string {
@@ -71,8 +40,8 @@ func (r Report) Validation() string {
 	if len(r.Opened) > 0 {
 		clauses = append(clauses, fmt.Sprintf("opened %s (the largest is %s)", diag.Plural(len(r.Opened), "object"), r.Opened[0].Path))
 	}
-	if lost := counted([]int{r.Lost.Defaults, r.Lost.ListKeys, r.Lost.Rules}, "default", "list key", "rule"); lost != "" {
-		clauses = append(clauses, "lost "+lost)
+	if r.LostRules > 0 {
+		clauses = append(clauses, "lost "+diag.Plural(r.LostRules, "rule"))
 	}
 	return strings.Join(clauses, ", ")
 }
@@ -93,16 +62,6 @@ func (r Report) String() string {
 		return "nothing given up"
 	}
 	return strings.Join(clauses, ", ")
-}
-
-func counted(counts []int, nouns ...string) string {
-	var parts []string
-	for i, count := range counts {
-		if count > 0 {
-			parts = append(parts, diag.Plural(count, nouns[i]))
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 // TooLargeError says that a CRD is over budget with no text and with every object open.
@@ -128,13 +87,33 @@ func (f *fitter) tooLarge() error {
 		parts = append(parts, Part{Version: version, Path: "the root of " + version, Bytes: schema.OwnSize(root.node)})
 		for j := range root.children {
 			child := &root.children[j]
-			part := Part{Version: version, Path: child.step + " in " + version, Bytes: f.surface(child.node)}
+			part := Part{Version: version, Path: child.step + " in " + version, Bytes: f.surface(child.use)}
 			if child.open {
 				part.Bytes -= f.closingCost(child)
+				if paths := skeletonPaths(f.skeleton(child.use).node, schema.Path{child.step}, nil); paths != nil {
+					part.Path += ", for the defaults and merge rules at " + strings.Join(paths, ", ")
+				}
 			}
 			parts = append(parts, part)
 		}
 	}
 	slices.SortStableFunc(parts, func(a, b Part) int { return b.Bytes - a.Bytes })
 	return &TooLargeError{Budget: f.budget, Least: f.budget - f.room, Largest: parts[:min(len(parts), 3)]}
+}
+
+// skeletonPaths appends the first few paths that a skeleton leads to.
+func skeletonPaths(n *schema.Node, path schema.Path, found []string) []string {
+	const most = 5
+	if len(path) > 1 && (n.Default != nil || n.XListType != nil || len(n.Fields) == 0 && n.Elem == nil) {
+		return append(found, path.String())
+	}
+	for step, child := range n.Children() {
+		if len(found) == most {
+			return append(found, "and more")
+		}
+		if len(found) < most {
+			found = skeletonPaths(child, path.Child(step), found)
+		}
+	}
+	return found
 }

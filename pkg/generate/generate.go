@@ -35,6 +35,13 @@ type API struct {
 	Markers []crdpatch.Patch
 	// Patches are [Options.Patches], with their stand-in types.
 	Patches []crdpatch.Patch
+
+	patterns []string
+}
+
+// HasPackage reports whether the run's patterns match an import path, whether or not such a package exists.
+func (a *API) HasPackage(path string) bool {
+	return slices.ContainsFunc(a.patterns, func(pattern string) bool { return matches(pattern, path) })
 }
 
 // Load reads the kinds in the packages. The API is nil if it has no kinds. After other
@@ -47,7 +54,7 @@ func Load(ctx context.Context, opts Options) (*API, diag.List, error) {
 	}
 	b := newBuilder(prog)
 	b.omitToolVersion = opts.OmitToolVersion
-	api := &API{CRDs: b.crds(), Markers: b.markerPatches()}
+	api := &API{CRDs: b.crds(), Markers: b.markerPatches(), patterns: prog.patterns}
 	for _, patch := range opts.Patches {
 		patch, err := b.withStandIn(patch, nil)
 		if err != nil {

@@ -70,6 +70,7 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 		},
 	}
 	var roots []*schema.Node
+	var packages []string
 	for i, v := range versions {
 		if i > 0 && v.version == versions[i-1].version {
 			b.report(diag.Errorf(b.position(v.pos), "versions", "%s is defined twice in %s/%s: also at %s", kind, v.group, v.version, b.position(versions[i-1].pos)))
@@ -77,6 +78,7 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 		}
 		crd.Spec.Versions = append(crd.Spec.Versions, v1.CustomResourceDefinitionVersion{Name: v.version, Served: true})
 		roots = append(roots, b.rootNode(v))
+		packages = append(packages, v.pkg.PkgPath)
 	}
 	stored := b.storageVersion(versions)
 	crd.Spec.Versions[stored].Storage = true
@@ -94,7 +96,7 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, toolAnnotation, toolVersion)
 	}
 	crd.Name = crd.Spec.Names.Plural + "." + crd.Spec.Group
-	return &schema.CRD{Meta: crd.ObjectMeta, Spec: crd.Spec, Roots: roots, Locate: func(path ...any) diag.Position {
+	return &schema.CRD{Meta: crd.ObjectMeta, Spec: crd.Spec, Roots: roots, Packages: packages, Locate: func(path ...any) diag.Position {
 		return b.locateInKind(versions, stored, path)
 	}}
 }

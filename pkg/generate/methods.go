@@ -24,7 +24,7 @@ var jsonLibraries = []string{
 // isKnownByName reports whether a function's package need not be loaded to tell what a call of it does.
 func isKnownByName(function string) bool {
 	name := jsonFunction(function)
-	return strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal") || makesError(function)
+	return strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal") || function == "fmt.Errorf" || function == "errors.New"
 }
 
 // jsonFunction returns Marshal for encoding/json.Marshal, and "" for a function that is not of a JSON library.

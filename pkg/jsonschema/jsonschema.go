@@ -19,14 +19,15 @@ const AllFile = "all.json"
 
 // Schemas are the schemas of an API. They are not safe for concurrent use.
 type Schemas struct {
-	comment string
+	comment func(*schema.CRD) string
 	kinds   []*schema.CRD
 	catalog *catalog.Catalog
 	*encoder
 }
 
-// New prepares the schemas of the CRDs, which may have cycles. Each file starts with comment.
-func New(crds []*schema.CRD, comment string) *Schemas {
+// New prepares the schemas of the CRDs, which may have cycles. Each file starts with the comment for its CRD,
+// or for nil if it covers all.
+func New(crds []*schema.CRD, comment func(*schema.CRD) string) *Schemas {
 	s := &Schemas{comment: comment, kinds: asWritten(crds), encoder: newEncoder()}
 	s.catalog = catalog.New(schema.Roots(s.kinds), catalog.View{
 		Definition: func(n *schema.Node) string { return n.Origin.Type.Name + s.constraints(n) },
@@ -61,7 +62,7 @@ func KindOf(file []byte) (Kind, error) {
 func (s *Schemas) Files() map[string][]byte {
 	files := map[string][]byte{}
 	for _, crd := range s.kinds {
-		w, root := s.newWriter(crd), crd.Roots[0]
+		w, root := s.newWriter(s.comment(crd), crd), crd.Roots[0]
 		w.definition(w.types.Of(root), "  ")
 		// The root is a definition too only if something below refers to it.
 		w.definitions(func(t *catalog.Type) bool { return t.Node != root || w.isRecursive(root) })
@@ -73,7 +74,7 @@ func (s *Schemas) Files() map[string][]byte {
 // All returns the schema that picks among the kinds by apiVersion and kind, and lets any other document pass. For
 // others, it refers to their files beside it.
 func (s *Schemas) All(others []Kind) []byte {
-	w := s.newWriter(s.kinds...)
+	w := s.newWriter(s.comment(nil), s.kinds...)
 	refs := map[Kind]string{}
 	for _, kind := range others {
 		refs[kind] = kind.File()

@@ -16,7 +16,7 @@ import (
 
 func Example() {
 	crd := schematest.Widget(schema.New(schema.Props{Type: schema.String}))
-	files := jsonschema.New([]*schema.CRD{crd}, "Generated.").Files()
+	files := jsonschema.New([]*schema.CRD{crd}, func(*schema.CRD) string { return "Generated." }).Files()
 	fmt.Println(slices.Collect(maps.Keys(files)))
 	fmt.Println(jsonschema.KindOf(files["example.com/widget_v1.json"]))
 	// Output:
@@ -46,7 +46,7 @@ func TestKeywords(t *testing.T) {
 		var got struct {
 			Properties struct{ Spec json.RawMessage }
 		}
-		if err := json.Unmarshal(jsonschema.New([]*schema.CRD{crd}, "").Files()["example.com/widget_v1.json"], &got); err != nil {
+		if err := json.Unmarshal(jsonschema.New([]*schema.CRD{crd}, func(*schema.CRD) string { return "" }).Files()["example.com/widget_v1.json"], &got); err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(schematest.Value(t, test.want), schematest.Value(t, string(got.Properties.Spec))); diff != "" {

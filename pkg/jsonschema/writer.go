@@ -67,10 +67,10 @@ type writer struct {
 	out   []byte
 }
 
-func (s *Schemas) newWriter(kinds ...*schema.CRD) *writer {
+func (s *Schemas) newWriter(comment string, kinds ...*schema.CRD) *writer {
 	w := &writer{encoder: s.encoder, types: s.catalog.Types(kinds...)}
 	w.out = make([]byte, 0, 2048*len(w.types.All))
-	w.write("{\n", `  "$comment": `, encode(s.comment), ",\n", `  "$schema": "http://json-schema.org/draft-07/schema#",`, "\n")
+	w.write("{\n", `  "$comment": `, encode(comment), ",\n", `  "$schema": "http://json-schema.org/draft-07/schema#",`, "\n")
 	return w
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -16,6 +17,13 @@ const stagedPattern = ".crdpatch-*.tmp"
 
 // Write carries out the plan. If it fails before the renames at its end, the old files are untouched.
 func (p Plan) Write(ctx context.Context) error {
+	p.Files = slices.Clone(p.Files)
+	for i, file := range p.Files {
+		// A rename would replace a symbolic link, and not the file that it leads to.
+		if info, err := os.Lstat(file.Path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			p.Files[i].Path = realPath(file.Path)
+		}
+	}
 	staged := map[string]string{}
 	defer func() {
 		for _, temporary := range staged {

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
-	"k8s.io/apimachinery/pkg/util/version"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
 
@@ -70,23 +68,20 @@ func multiply(a, b uint64) uint64 {
 // Compiler compiles the rules of each distinct subtree once, with the API server's compiler. It is safe for
 // concurrent use.
 type Compiler struct {
+	target      target
 	environment func() *environment.EnvSet
 	results     sync.Map
 }
 
 // NewCompiler returns a Compiler for what a server of the given Kubernetes version, such as "1.30", accepts in a new
-// CRD. An empty version is the one that crdpatch is built with.
+// CRD. An empty version is [DefaultKubernetes].
 func NewCompiler(kubernetes string) (*Compiler, error) {
-	compatibility := environment.DefaultCompatibilityVersion
-	if kubernetes != "" {
-		oldest, err := version.ParseGeneric(kubernetes)
-		if err != nil || oldest.Major() != 1 || oldest.Minor() == 0 {
-			return nil, fmt.Errorf("%q is not a Kubernetes version such as 1.30", kubernetes)
-		}
-		// A server accepts only what the release before it can run, so that it can be rolled back.
-		compatibility = func() *version.Version { return version.MajorMinor(1, oldest.Minor()-1) }
+	t, err := parseTarget(kubernetes)
+	if err != nil {
+		return nil, err
 	}
-	return &Compiler{environment: sync.OnceValue(func() *environment.EnvSet { return environment.MustBaseEnvSet(compatibility()) })}, nil
+	base := sync.OnceValue(func() *environment.EnvSet { return environment.MustBaseEnvSet(t.compatibility()) })
+	return &Compiler{target: t, environment: base}, nil
 }
 
 // compiled is what is kept of the server's result: its programs are large.
@@ -104,7 +99,7 @@ type subtree struct {
 func (c *Compiler) compile(n *schema.Node, key subtree) []compiled {
 	once, _ := c.results.LoadOrStore(key, sync.OnceValue(func() []compiled {
 		results := make([]compiled, len(n.XValidations))
-		structural, err := structuralschema.NewStructural(schema.Internalizer()(n))
+		structural, err := structuralschema.NewStructural(schema.Internalizer()(c.target.view(n, key.isResource)))
 		var programs []cel.CompilationResult
 		if err == nil {
 			declType := model.SchemaDeclType(structural, key.isResource)
@@ -124,6 +119,8 @@ func (c *Compiler) compile(n *schema.Node, key subtree) []compiled {
 			results[i].fieldPath = p.NormalizedRuleFieldPath
 			if failure := cmp.Or(p.Error, p.MessageExpressionError); failure != nil {
 				results[i].err = failure.Detail
+			} else {
+				results[i].err = c.target.lacks(n.XValidations[i])
 			}
 		}
 		return results

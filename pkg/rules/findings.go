@@ -25,7 +25,7 @@ func (c *Compiler) Findings(crd *schema.CRD) diag.List {
 		for _, s := range dearestFirst(c.Sites(root)) {
 			switch {
 			case s.Error != "":
-				findings = append(findings, report(s, "cel-compile", "the rule does not compile: "+compileError(s.Error)).WithHint(compileHint(s)))
+				findings = append(findings, report(s, "cel-compile", "the rule does not compile: "+compileError(s.Error)).WithHint(c.compileHint(s)))
 			case s.OverLimit():
 				causes, hint := multipliers(crd, version, s)
 				findings = append(findings, report(s, "cel-cost", fmt.Sprintf("the rule's estimated cost is %s, over the limit of %s%s",
@@ -84,7 +84,10 @@ func compileError(detail string) string {
 	return strings.Join(lines, "; ")
 }
 
-func compileHint(s Site) string {
+func (c *Compiler) compileHint(s Site) string {
+	if s.Rule.OptionalOldSelf != nil && c.target < hasOptionalOldSelf {
+		return fmt.Sprintf("Kubernetes %s ignores optionalOldSelf: %s", c.target, raiseTarget(hasOptionalOldSelf))
+	}
 	if _, rest, ok := strings.Cut(s.Error, "undefined field '"); ok {
 		name, _, _ := strings.Cut(rest, "'")
 		names := s.Node.FieldNames()
@@ -104,7 +107,7 @@ func compileHint(s Site) string {
 		return diag.DidYouMean(name, names)
 	}
 	if strings.Contains(s.Error, "undeclared reference") {
-		return "check the spelling, and that the oldest Kubernetes version that you support (kubernetes in crdpatch.yaml) has the function"
+		return fmt.Sprintf("check the spelling, and that Kubernetes %s allows the function in CRDs; kubernetes in crdpatch.yaml sets the target", c.target)
 	}
 	return ""
 }
@@ -129,6 +132,10 @@ func multipliers(crd *schema.CRD, version int, s Site) (causes, hint string) {
 	var names, fixes []string
 	for _, path := range paths {
 		n := crd.Roots[version].At(path)
+		if len(path) == 1 && path[0] == "metadata" && n.Child("generateName") == nil {
+			names = append(names, "metadata.name")
+			fixes = append(fixes, `the patch {path: metadata, set: {properties: {name: {type: string, maxLength: 253}, generateName: {type: string, maxLength: 253}}}}`)
+		}
 		if bound, keyword := boundOf(n); bound == nil && keyword != "" && !slices.Contains(names, path.String()) {
 			names, fixes = append(names, path.String()), append(fixes, boundingFix(crd, version, path, keyword))
 		}

@@ -106,6 +106,8 @@ func (r *reader) step(v *value, name string) *value {
 	}
 	child := v.node.Child(name)
 	if child == nil {
+		// Such as the kind of an embedded resource, which the server declares by itself.
+		r.whole(v)
 		return nil
 	}
 	r.reads = append(r.reads, Read{Path: v.path.Child(name)})
@@ -123,7 +125,7 @@ func (r *reader) eval(e ast.Expr, vars scope) *value {
 	var parts []ast.Expr
 	switch e.Kind() {
 	case ast.IdentKind:
-		return vars[e.AsIdent()]
+		return vars[strings.TrimPrefix(e.AsIdent(), ".")]
 	case ast.SelectKind:
 		return r.field(r.eval(e.AsSelect().Operand(), vars), e.AsSelect().FieldName())
 	case ast.CallKind:

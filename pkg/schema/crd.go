@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
@@ -19,6 +19,8 @@ type CRD struct {
 	Spec v1.CustomResourceDefinitionSpec
 	// Roots holds the schema of each of Spec.Versions.
 	Roots []*Node
+	// Packages are the import paths of the Go types behind the versions.
+	Packages []string
 	// Locate returns the line of an input file behind a path in the CRD's document: string keys and int indexes.
 	Locate func(path ...any) diag.Position
 }

@@ -5,7 +5,7 @@ import (
 
 	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	serverv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
 // Internalizer returns a function that converts a graph without cycles to the type that the API server's checks take.
@@ -16,7 +16,7 @@ func Internalizer() func(*Node) *apiextensions.JSONSchemaProps {
 		own := converted[n.Keywords]
 		if own == nil {
 			own = &apiextensions.JSONSchemaProps{}
-			must(0, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&n.Props, own, nil))
+			must(0, serverv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&n.Props, own, nil))
 			converted[n.Keywords] = own
 		}
 		if len(n.Fields) == 0 && n.Elem == nil {
@@ -53,7 +53,7 @@ func (c *CRD) Internal() *apiextensions.CustomResourceDefinition {
 	})
 	v1.SetObjectDefaults_CustomResourceDefinition(external)
 	crd := &apiextensions.CustomResourceDefinition{}
-	must(0, apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(external, crd, nil))
+	must(0, serverv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(external, crd, nil))
 
 	convert := Internalizer()
 	fill := func(validation *apiextensions.CustomResourceValidation) {

@@ -67,6 +67,11 @@ func (k *Keywords) ListType() string {
 	return *k.XListType
 }
 
+// IsAtomic reports whether server-side apply replaces the list or object whole.
+func (k *Keywords) IsAtomic() bool {
+	return k.Type == Array && k.ListType() == "atomic" || k.XMapType != nil && *k.XMapType == "atomic"
+}
+
 // IntOrStringAnyOf is the one use of types under anyOf that a structural schema allows.
 func IntOrStringAnyOf() []Props { return []Props{{Type: Integer}, {Type: String}} }
 

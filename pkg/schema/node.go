@@ -74,6 +74,8 @@ type Hints struct {
 	// struct tag, which does not promise that every entry has one.
 	MergeKey       string
 	MergeKeyChosen bool
+	// References, if set, are the kinds of object that the value names, as a patch gave them.
+	References []string
 	// Problem is reported if the node survives the patches.
 	Problem *diag.Finding
 	// Faults are the markers that do not fit the node. They too are reported only if it survives.
@@ -189,4 +191,24 @@ func union(a, b []string) []string {
 	both := slices.Concat(a, b)
 	slices.Sort(both)
 	return slices.Compact(both)
+}
+
+// MergeKeys returns the fields by which a patch may merge the entries of a list, or nil. kustomize loses entries whose
+// key is missing or repeated, so a key that may be left out counts only if the author chose it.
+func (n *Node) MergeKeys() []string {
+	keys := n.XListMapKeys
+	switch {
+	case n.Type != Array || n.Elem == nil:
+		return nil
+	case n.Hints.MergeKeyChosen:
+		return []string{n.Hints.MergeKey}
+	case n.XListType == nil && n.Hints.MergeKey != "":
+		keys = []string{n.Hints.MergeKey}
+	}
+	for _, key := range keys {
+		if !n.Elem.Demands(key) {
+			return nil
+		}
+	}
+	return keys
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -80,4 +81,16 @@ func (n *Node) EditAt(path Path, edit func(*Node) *Node) *Node {
 		return edit(n)
 	}
 	return n.WithChild(path[0], n.Child(path[0]).EditAt(path[1:], edit))
+}
+
+// AtValue returns the schema of the value at some keys and indexes of a resource, or nil where the schema does not reach.
+func (n *Node) AtValue(steps []any) *Node {
+	for _, step := range steps {
+		key, _ := step.(string)
+		n = cmp.Or(n.Child(key), n.Elem)
+		if n == nil {
+			return nil
+		}
+	}
+	return n
 }

@@ -30,8 +30,9 @@ func NewChecker(compiler *rules.Compiler) *Checker { return &Checker{compiler: c
 // CRD returns what the API server would refuse in a CRD, each complaint at the place that caused it. The schemas must
 // have no cycles.
 func (k *Checker) CRD(ctx context.Context, crd *schema.CRD) diag.List {
+	fields := k.compiler.FieldFindings(crd)
 	if k.passesInParts(ctx, crd) {
-		return nil
+		return fields
 	}
 	errs := validation.ValidateCustomResourceDefinition(ctx, crd.Internal())
 	findings := k.compiler.Findings(crd)
@@ -56,7 +57,7 @@ func (k *Checker) CRD(ctx context.Context, crd *schema.CRD) diag.List {
 		crd = repaired
 		errs = validation.ValidateCustomResourceDefinition(ctx, crd.Internal())
 	}
-	return findings
+	return append(findings, fields...)
 }
 
 const rulesKeyword = "x-kubernetes-validations"

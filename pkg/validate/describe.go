@@ -26,7 +26,7 @@ func describe(verdict Verdict, d *yamldoc.Document, root *schema.Node) diag.List
 	for _, field := range verdict.Unknown {
 		steps := d.Steps(field)
 		last := max(len(steps)-1, 0)
-		holder := nodeAt(root, steps[:last])
+		holder := root.AtValue(steps[:last])
 		if holder != nil && holder.Type != schema.Object && len(verdict.Refusals) > 0 {
 			// A map where none belongs: its type is the mistake, and its keys are not.
 			continue
@@ -60,17 +60,6 @@ func describe(verdict Verdict, d *yamldoc.Document, root *schema.Node) diag.List
 		findings = append(findings, f.WithPath(field))
 	}
 	return findings
-}
-
-// nodeAt returns the schema of the value at the keys and indexes, or nil where the schema does not reach.
-func nodeAt(n *schema.Node, steps []any) *schema.Node {
-	for _, step := range steps {
-		key, _ := step.(string)
-		if n = cmp.Or(n.Child(key), n.Elem); n == nil {
-			return nil
-		}
-	}
-	return n
 }
 
 // deprecations warns of a deprecated version, and of each field whose description says Deprecated:.

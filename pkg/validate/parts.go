@@ -18,7 +18,8 @@ import (
 func (k *Checker) passesInParts(ctx context.Context, crd *schema.CRD) bool {
 	for _, root := range crd.Roots {
 		sites := k.compiler.Sites(root)
-		if rules.Total(sites) > rules.SchemaLimit || slices.ContainsFunc(sites, mayBeRefused) {
+		isDoubtful := func(s rules.Site) bool { return mayBeRefused(s) || isBelowUntyped(root, s.Path) }
+		if rules.Total(sites) > rules.SchemaLimit || slices.ContainsFunc(sites, isDoubtful) {
 			return false
 		}
 	}
@@ -28,7 +29,7 @@ func (k *Checker) passesInParts(ctx context.Context, crd *schema.CRD) bool {
 		for _, selectable := range crd.Spec.Versions[version].SelectableFields {
 			keep = append(keep, strings.Split(strings.TrimPrefix(selectable.JSONPath, "."), "."))
 		}
-		return r.reduce(root, keep)
+		return withResourceFieldsOf(root, r.reduce(root, keep))
 	})
 	if len(validation.ValidateCustomResourceDefinition(ctx, reduced.Internal())) > 0 {
 		return false
@@ -48,6 +49,17 @@ func mayBeRefused(s rules.Site) bool {
 		strings.ContainsAny(rule.Message+rule.FieldPath, "\r\n") || rule.Message == "" && strings.ContainsAny(rule.Rule, "\r\n") ||
 		rule.FieldPath != "" && s.FieldPath == "" || rule.OptionalOldSelf != nil && !s.UsesOldSelf ||
 		rule.Reason != nil && !slices.Contains([]string{"FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"}, string(*rule.Reason))
+}
+
+// isBelowUntyped is true where the server, which derives a rule's types from the root, finds none.
+func isBelowUntyped(n *schema.Node, path schema.Path) bool {
+	for _, step := range path {
+		if n.Type == "" || n.XIntOrString || step != schema.Each && n.Elem != nil {
+			return true
+		}
+		n = n.Child(step)
+	}
+	return false
 }
 
 type reducer struct {
@@ -99,5 +111,17 @@ func withRulesForDefaults(n *schema.Node, u *usage) *schema.Node {
 	if !u.present {
 		n = rules.None(n)
 	}
-	return n.MapChildren(func(step string, child *schema.Node) *schema.Node { return withRulesForDefaults(child, u.child(step)) })
+	reduced := n.MapChildren(func(step string, child *schema.Node) *schema.Node { return withRulesForDefaults(child, u.child(step)) })
+	if n.XEmbeddedResource {
+		return withResourceFieldsOf(n, reduced)
+	}
+	return reduced
+}
+
+// withResourceFieldsOf puts back the fields on whose very rules the server has something to say.
+func withResourceFieldsOf(resource, reduced *schema.Node) *schema.Node {
+	for _, name := range []string{"apiVersion", "kind", "metadata"} {
+		reduced = reduced.WithChild(name, resource.Child(name))
+	}
+	return reduced
 }

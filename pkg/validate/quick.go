@@ -2,10 +2,13 @@ package validate
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"slices"
 	"sync"
 
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	apiservervalidation "k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	openapivalidate "k8s.io/kube-openapi/pkg/validation/validate"
@@ -25,10 +28,10 @@ type quickCheck struct {
 	// own is nil if the node asks only for a type and required fields, and rules if it has none. own returns nil for
 	// keywords that it cannot check.
 	own   func() apiservervalidation.SchemaValidator
-	rules func() *quickRules
+	rules func() *cel.Validator
 }
 
-// compiledRules holds a func() *quickRules for each digest of some rules and what they read, as kinds repeat them.
+// compiledRules holds a func() *cel.Validator for each digest of some rules and what they read, as kinds repeat them.
 type compiledRules = sync.Map
 
 // typeKeywords ask nothing more of a value than its type and its required fields, or are checked apart from the schema.
@@ -49,8 +52,8 @@ func newQuickCheck(root *schema.Node, withoutRules func(*schema.Node) *schema.No
 		if len(n.XValidations) > 0 {
 			isResource := n == root || n.XEmbeddedResource
 			slice := slicer.Slice(n, isResource).MapChildren(func(_ string, child *schema.Node) *schema.Node { return withoutRules(child) })
-			compile, _ := compiled.LoadOrStore([2]any{digestOf(slice), isResource}, sync.OnceValue(func() *quickRules { return newQuickRules(slice, isResource) }))
-			q.rules = compile.(func() *quickRules)
+			compile, _ := compiled.LoadOrStore([2]any{digestOf(slice), isResource}, sync.OnceValue(func() *cel.Validator { return compileRules(slice, isResource) }))
+			q.rules = compile.(func() *cel.Validator)
 		}
 		if len(n.Fields) > 0 {
 			q.fields = make(map[string]*quickCheck, len(n.Fields))
@@ -112,7 +115,26 @@ func (q *quickCheck) passes(value any, budget *int64) bool {
 			return false
 		}
 	}
-	return q.rules == nil || q.rules().pass(value, budget)
+	return q.rules == nil || value == nil || passesRules(q.rules(), value, budget)
+}
+
+// compileRules takes a node with no rules below it. It returns nil if the rules cannot be compiled.
+func compileRules(n *schema.Node, isResource bool) *cel.Validator {
+	structural, err := structuralschema.NewStructural(schema.Internalizer()(n))
+	if err != nil {
+		return nil
+	}
+	return cel.NewValidator(structural, isResource, celconfig.PerCallLimit)
+}
+
+func passesRules(validator *cel.Validator, value any, budget *int64) bool {
+	if validator == nil {
+		return false
+	}
+	// The budget ends it, so it needs no deadline.
+	errs, left := validator.Validate(context.Background(), nil, nil, value, nil, *budget)
+	*budget = left
+	return len(errs) == 0 && left >= 0
 }
 
 // hasShape is true only for a value that plainly has the node's type and required fields.

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	serverv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
@@ -76,7 +76,7 @@ func newValidator(crd *schema.CRD, version int, root *schema.Node, withStatus bo
 	structural, err := structuralOf(withoutRules(root))
 	var subresources apiextensions.CustomResourceSubresources
 	if given := crd.Spec.Versions[version].Subresources; err == nil && given != nil {
-		err = apiextensionsv1.Convert_v1_CustomResourceSubresources_To_apiextensions_CustomResourceSubresources(given, &subresources, nil)
+		err = serverv1.Convert_v1_CustomResourceSubresources_To_apiextensions_CustomResourceSubresources(given, &subresources, nil)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the server could not serve %s: %w", crd.Kind(), err)

@@ -47,21 +47,21 @@ var damages = func() []func(*schema.Props) {
 }()
 
 func TestCheckingInPartsGivesTheServersVerdict(t *testing.T) {
-	compiler, err := rules.NewCompiler("")
+	compiler, err := rules.NewCompiler("1.38") // That of the library.
 	if err != nil {
 		t.Fatal(err)
 	}
 	// One Checker for all, so that what it remembers is tested too.
 	checker, verdicts := NewChecker(compiler), map[bool]int{}
-	for seed := range 600 {
+	for seed := range 1000 {
 		random := schematest.NewRandom(seed / 4)
-		spec := random.Object(3)
+		crd := random.CRD(1 + seed%3)
 		var paths []schema.Path
-		schema.Visit(func(path schema.Path, _ *schema.Node) { paths = append(paths, slices.Clone(path)) }, spec)
+		schema.Visit(func(path schema.Path, _ *schema.Node) { paths = append(paths, slices.Clone(path)) }, crd.Roots[0])
 		random = schematest.NewRandom(seed)
-		crd := schematest.Widget(spec.EditAt(schematest.Pick(random, paths...), func(n *schema.Node) *schema.Node {
+		crd.Roots[0] = crd.Roots[0].EditAt(schematest.Pick(random, paths...), func(n *schema.Node) *schema.Node {
 			return n.With(schematest.Pick(random, damages...))
-		}))
+		})
 
 		errs := validation.ValidateCustomResourceDefinition(t.Context(), crd.Internal())
 		verdicts[len(errs) == 0]++
@@ -78,9 +78,9 @@ func TestNarrowingKeepsTheVerdict(t *testing.T) {
 	refused := 0
 	for seed := range 300 {
 		random := schematest.NewRandom(seed)
-		spec := random.Object(3)
-		crd := schematest.Widget(spec)
-		object, old := schematest.Resource(random.Value(spec)), schematest.Resource(random.Value(spec))
+		crd := random.CRD(3)
+		object, old := random.Resource(crd), random.Resource(crd)
+		old["metadata"] = object["metadata"]
 		var verdicts [2][]Verdict
 		for i, opts := range []Options{{}, {Only: []Object{object, old}}} {
 			validator, err := NewValidator(crd, 0, opts)
@@ -109,14 +109,13 @@ func TestTheQuickCheckAcceptsOnlyWhatTheServerDoes(t *testing.T) {
 	var compiled compiledRules
 	for seed := range 400 {
 		random := schematest.NewRandom(seed)
-		spec := random.Object(3)
-		crd := schematest.Widget(spec)
+		crd := random.CRD(3)
 		validator, err := newValidator(crd, 0, crd.Roots[0], false, &compiled)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for range 10 {
-			object := schematest.Resource(random.Value(spec))
+			object := random.Resource(crd)
 			unabridged := &Validator{structural: validator.structural, defaulted: validator.structural, keyed: validator.structural}
 			_, want := unabridged.decode(object)
 			if _, got := validator.decode(object); !cmp.Equal(want, got) {

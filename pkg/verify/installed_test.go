@@ -13,7 +13,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -52,13 +51,17 @@ func TestInstalled(t *testing.T) {
 			"description is only in the bundle", 2},
 		"field dropped": {petsWith("{name: {type: string}}}", "{}} # want object-field-lost # want crd-differs"), "Pet home/rex would lose toys[0].name", 2},
 		"status retyped": {petsWith("{type: boolean}}}", "{type: string}}} # want object-refused # want crd-differs"),
-			"Pet zoo/tweety would be refused: status.fed: must be of type string", 2},
+			"Pet zoo/tweety would be refused: status.fed: it does not meet type: \"string\"", 2},
 		"new enum": {petsWith("{type: string}}}", "{type: string, enum: [ball]}}} # want object-refused # want crd-differs"),
-			`toys[0].name: Unsupported value: supported values: "ball"`, 2},
-		"new format": {petsWith("{type: string}}}", "{type: string, format: date}}} # want object-refused # want crd-differs"), "must be of type date", 2},
+			`toys[0].name: it does not meet enum: ["ball"]`, 2},
+		"new format": {petsWith("{type: string}}}", "{type: string, format: date}}} # want object-refused # want crd-differs"), `format: "date"`, 2},
 		"narrower integer": {petsWith("legs:", "legs: # want object-refused", "type: integer", "type: integer\n            format: int32 # want crd-differs"),
-			"tweety would be refused: legs: must be of type integer with format int32", 2},
+			"tweety would be refused: legs: it does not meet format: \"int32\"", 2},
 		"new rule": {petsWith("legs:", "legs: # want object-refused", "self < 9}]", "self < 3}] # want crd-differs"), "self < 3", 2},
+		"a library quotes the value": {petsWith("{type: string}}}", "{type: string, x-kubernetes-validations: [{rule: \"url(self).getScheme() == 'a'\"}]}}} "+
+			"# want object-refused # want crd-differs"), "it fails the rule url(self)", 2},
+		"the rule's message quotes the value": {petsWith("{type: string}}}", "{type: string, x-kubernetes-validations: [{rule: 'false', messageExpression: self}]}}} "+
+			"# want object-refused # want crd-differs"), "it fails the rule false", 2},
 		"new storage version": {petsWith("storage: true", "storage: false # want crd-differs") + v2 + " # want object-field-lost",
 			"Pet zoo/tweety would lose status", 2},
 		"no version in common": {wanting(CodeObjectsUnchecked, petsWith("name: v1", "name: v3", "spec:", "spec:"+webhook+" # want crd-differs")), "webhook", 0},
@@ -121,22 +124,5 @@ func TestObjectsAreReadInPages(t *testing.T) {
 	checkFindings(t, text, findings, err)
 	if objects != 2*pageSize+1 || lists.Load() != 4 {
 		t.Errorf("got %d objects in %d requests, want three pages and the expired request", objects, lists.Load())
-	}
-}
-
-func TestWithoutValue(t *testing.T) {
-	for want, err := range map[string]*field.Error{
-		"Invalid value: too short":                 field.Invalid(nil, `a": b`+"\x00", "too short"),
-		"Invalid value: too many":                  field.Invalid(nil, 12.5, "too many"),
-		"Invalid value: 5 is the least":            field.Invalid(nil, field.OmitValueType{}, "5 is the least"),
-		"must be of type date":                     field.TypeInvalid(nil, "secret", `a.b in body must be of type date: "secret"`),
-		`Unsupported value: supported values: "a"`: field.NotSupported(nil, "secret", []string{"a"}),
-		"Duplicate value":                          field.Duplicate(nil, map[string]any{"name": "a: b"}),
-		"Required value":                           field.Required(nil, ""),
-		"Forbidden: not: here":                     field.Forbidden(nil, "not: here"),
-	} {
-		if got := withoutValue(err.ErrorBody()); got != want {
-			t.Errorf("%s: got %q, want %q", err.ErrorBody(), got, want)
-		}
 	}
 }

@@ -44,9 +44,9 @@ func (c *Cluster) checkObjects(ctx context.Context, crd *yamldoc.Document, decod
 	count := 0
 	for next := ""; ; {
 		page, err := c.readPage(ctx, path.Join("/apis", live.Spec.Group, listed, live.Spec.Names.Plural), next)
-		if apierrors.IsInternalError(err) || apierrors.IsNotFound(err) {
+		if why := listFailure(err); why != "" {
 			// Such as a conversion webhook that is down. Other kinds may be fine.
-			return count, unchecked(err), nil
+			return count, unchecked(why + "; kubectl get " + live.Name + " -A shows the cause"), nil
 		} else if err != nil {
 			return count, findings, err
 		}
@@ -60,6 +60,22 @@ func (c *Cluster) checkObjects(ctx context.Context, crd *yamldoc.Document, decod
 		}
 	}
 }
+
+// listFailure words a server's failure to list one kind, or returns "". Its own message may quote an object.
+func listFailure(err error) string {
+	failure, ok := errors.AsType[*apierrors.StatusError](err)
+	switch {
+	case errors.Is(err, errNoList):
+		return err.Error()
+	case !ok, apierrors.IsUnauthorized(err), apierrors.IsForbidden(err), apierrors.IsTimeout(err), apierrors.IsServerTimeout(err):
+		return ""
+	case strings.Contains(failure.Status().Message, "conversion webhook"):
+		return "its conversion webhook fails"
+	}
+	return fmt.Sprintf("the server answers with the status %d", failure.Status().Code)
+}
+
+var errNoList = errors.New("the server's answer is no list")
 
 // versionsToCheck returns the version in which to list objects, and the indexes of the bundle's versions that they
 // must fit: that one, and the one that will store them, unless a webhook converts to it.
@@ -99,8 +115,8 @@ func (c *Cluster) readPage(ctx context.Context, collection, token string) (page,
 		p.Metadata.Continue = expired.ErrStatus.Continue
 		return p, nil
 	}
-	if err == nil {
-		err = json.Unmarshal(reply, &p)
+	if err == nil && json.Unmarshal(reply, &p) != nil {
+		err = errNoList
 	}
 	p.Items = slices.DeleteFunc(p.Items, func(object validate.Object) bool { return object == nil })
 	return p, err
@@ -120,7 +136,7 @@ func checkPage(ctx context.Context, crd *yamldoc.Document, decoded *schema.CRD, 
 		}
 		for i, object := range objects {
 			object["apiVersion"], object["kind"] = decoded.Spec.Group+"/"+decoded.Spec.Versions[version].Name, decoded.Kind()
-			fresh := slices.DeleteFunc(checkObject(ctx, crd, version, validator, object), func(f diag.Finding) bool {
+			fresh := slices.DeleteFunc(checkObject(ctx, crd, version, decoded.Roots[version], validator, object), func(f diag.Finding) bool {
 				return slices.ContainsFunc(reported[i], func(g diag.Finding) bool { return f.Code == g.Code && f.Path == g.Path })
 			})
 			reported[i], findings = append(reported[i], fresh...), append(findings, fresh...)
@@ -131,7 +147,7 @@ func checkPage(ctx context.Context, crd *yamldoc.Document, decoded *schema.CRD, 
 
 // checkObject judges object as a new one, since on an update the server overlooks what has not changed. Each finding is
 // at the line of the schema that causes it.
-func checkObject(ctx context.Context, crd *yamldoc.Document, version int, validator *validate.Validator, object validate.Object) diag.List {
+func checkObject(ctx context.Context, crd *yamldoc.Document, version int, root *schema.Node, validator *validate.Validator, object validate.Object) diag.List {
 	verdict := validator.Create(ctx, object)
 	stored := &yamldoc.Document{Value: object}
 	subject := stored.Text("kind") + " " + path.Join(stored.Text("metadata", "namespace"), stored.Text("metadata", "name"))
@@ -153,7 +169,8 @@ func checkObject(ctx context.Context, crd *yamldoc.Document, version int, valida
 		hint = "correct the object first: the server would refuse updates that do not correct it"
 	}
 	for _, cause := range verdict.Refusals {
-		field, message := strings.TrimPrefix(cause.Field, "<nil>"), shortened(withoutValue(cause.Message))
+		field := strings.TrimPrefix(cause.Field, "<nil>")
+		message := violation(cause, root, stored.Steps(field))
 		if field != "" {
 			message = field + ": " + message
 		}

@@ -67,13 +67,28 @@ func (d *Document) Position(path ...any) diag.Position {
 
 // Text returns the string under a chain of keys, or "" if there is none.
 func (d *Document) Text(keys ...string) string {
+	text, _ := d.At(keys...).(string)
+	return text
+}
+
+// Items returns the entries of the list under a chain of keys, without their positions.
+func (d *Document) Items(keys ...string) []*Document {
+	list, _ := d.At(keys...).([]any)
+	items := make([]*Document, len(list))
+	for i, item := range list {
+		items[i] = &Document{File: d.File, Value: item}
+	}
+	return items
+}
+
+// At returns the value under a chain of keys, or nil.
+func (d *Document) At(keys ...string) any {
 	value := d.Value
 	for _, key := range keys {
 		object, _ := value.(map[string]any)
 		value = object[key]
 	}
-	text, _ := value.(string)
-	return text
+	return value
 }
 
 // Steps returns the path, for Position, of as much of a field as the document has. The field is written as the API

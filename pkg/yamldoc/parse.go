@@ -44,6 +44,11 @@ type problem struct {
 // the file's name in positions.
 func Parse(name string, data []byte) ([]*Document, diag.List) { return parse(name, data, nil) }
 
+// ParseSchemas is to [Parse] as [ReadSchemas] is to [Read].
+func ParseSchemas(name string, data []byte) ([]*Document, diag.List) {
+	return parse(name, data, newBlocks())
+}
+
 // parse reads repeats of the blocks in shared, if that is set, only once.
 func parse(name string, data []byte, shared *blocks) ([]*Document, diag.List) {
 	file := diag.Position{File: name}

@@ -1,13 +1,17 @@
 package embedded
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	goruntime "runtime"
 	"time"
 
 	"go.etcd.io/etcd/client/v3/kubernetes"
 	"go.etcd.io/etcd/server/v3/embed"
 	"go.etcd.io/etcd/server/v3/etcdserver/api/v3client"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/registry/generic"
@@ -31,29 +35,64 @@ type database struct {
 	client *kubernetes.Client
 }
 
-func startEtcd(dir string, verbose bool) (*database, error) {
-	config := embed.NewConfig()
-	config.Dir = dir
-	config.ListenClientUrls, config.ListenPeerUrls = nil, nil
-	config.UnsafeNoFsync = true
-	// A lone member elects itself after one timeout.
-	config.TickMs, config.ElectionMs = 10, 50
-	if !verbose {
-		config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
-	}
-	server, err := embed.StartEtcd(config)
-	if err != nil {
-		return nil, err
+// quota sets how much address space etcd maps at the start, which is 10 GB by default. A bundle takes a small part of it.
+const quota = 512 << 20
+
+// abort takes the place of the panic or exit with which etcd's log ends the process.
+type abort chan error
+
+// OnWrite implements [zapcore.CheckWriteHook].
+func (a abort) OnWrite(entry *zapcore.CheckedEntry, fields []zapcore.Field) {
+	err := errors.New(entry.Message)
+	for _, field := range fields {
+		if cause, ok := field.Interface.(error); ok {
+			err = fmt.Errorf("%w: %w", err, cause)
+		}
 	}
 	select {
-	case <-server.Server.ReadyNotify():
+	case a <- fmt.Errorf("etcd: %w", err):
+	default:
+	}
+	goruntime.Goexit()
+}
+
+func startEtcd(dir string, opts Options) (*database, error) {
+	config := embed.NewConfig()
+	config.Dir = dir
+	config.ListenClientUrls = nil
+	config.ListenPeerUrls = nil
+	config.UnsafeNoFsync = true
+	config.QuotaBackendBytes = quota
+	// A lone member elects itself after one timeout.
+	config.TickMs = 10
+	config.ElectionMs = 50
+	core := zapcore.NewNopCore()
+	if opts.Verbose {
+		core = zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), os.Stderr, zap.InfoLevel)
+	}
+	failed := make(abort, 1)
+	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.New(core, zap.WithPanicHook(failed), zap.WithFatalHook(failed)))
+
+	ready := make(chan *embed.Etcd, 1)
+	go func() {
+		server, err := embed.StartEtcd(config)
+		if err != nil {
+			failed <- err
+			return
+		}
+		<-server.Server.ReadyNotify()
+		ready <- server
+	}()
+	select {
+	case server := <-ready:
+		client := &kubernetes.Client{Client: v3client.New(server.Server)}
+		client.Kubernetes = client
+		return &database{server: server, client: client}, nil
+	case err := <-failed:
+		return nil, err
 	case <-time.After(startTimeout):
-		server.Close()
 		return nil, fmt.Errorf("etcd is not ready after %v", startTimeout)
 	}
-	client := &kubernetes.Client{Client: v3client.New(server.Server)}
-	client.Kubernetes = client
-	return &database{server: server, client: client}, nil
 }
 
 func (d *database) stop() error {

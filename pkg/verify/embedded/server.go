@@ -63,7 +63,7 @@ func (s *Server) start(ctx context.Context, opts Options) error {
 	}
 	s.undo = append(s.undo, func() error { return os.RemoveAll(dir) })
 
-	etcd, err := startEtcd(dir, opts.Verbose)
+	etcd, err := startEtcd(dir, opts)
 	if err != nil {
 		return err
 	}

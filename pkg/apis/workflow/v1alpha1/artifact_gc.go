@@ -79,6 +79,7 @@ type ArtifactGC struct {
 	Strategy ArtifactGCStrategy `json:"strategy,omitempty"`
 
 	// Service account of the pod that deletes.
+	// +crdpatch:references=ServiceAccount
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
 	// Labels and annotations for the pod that deletes.

@@ -3,6 +3,7 @@ package v1alpha1
 // ArtifactRepositoryRef names the ConfigMap entry that describes an artifact repository.
 type ArtifactRepositoryRef struct {
 	// Name of the ConfigMap. Defaults to artifact-repositories.
+	// +crdpatch:references=ConfigMap
 	ConfigMap string `json:"configMap,omitempty"`
 
 	// Key in the ConfigMap. Defaults to the one that the ConfigMap's annotation names.

@@ -127,3 +127,27 @@ func TestFieldsAreDescribed(t *testing.T) {
 		return path[0] == "spec" && !slices.Contains(path[:len(path)-1], "inline") && !slices.Contains(path[:len(path)-1], "templateDefaults")
 	})
 }
+
+func TestWhatArgoTakesIsAccepted(t *testing.T) {
+	const placeholder = `resource: {action: "{{inputs.parameters.verb}}"}`
+	for _, template := range []string{
+		placeholder,
+		"steps: [[{name: s, inline: {" + placeholder + "}}]]",
+		"steps: [[{name: s, inline: {inputs: {parameters: [{name: a, value: 3}, {name: b, default: true}]}}}]]",
+		"dag: {tasks: [{name: t, inline: {steps: [[{name: s, inline: {inputs: {parameters: [{name: a, value: 1.5}]}}}]]}}]}",
+		"steps: [[{name: s, inline: {memoize: {key: k, cache: {configMap: {name: c}}}}}]]",
+	} {
+		for _, name := range bundles {
+			if got := verdictOn(t, name, "Workflow", "spec: {templates: [{name: main, "+template+"}]}"); got != "" {
+				t.Errorf("%s refuses %s: %s", name, template, got)
+			}
+		}
+	}
+	tasks := strings.Repeat("{name: t, template: w}, ", 201)
+	if got := verdictOn(t, "full", "Workflow", "spec: {templates: [{name: main, dag: {tasks: ["+tasks+"]}}]}"); !strings.Contains(got, "at most 200") {
+		t.Errorf("a DAG of 201 tasks: %s", got)
+	}
+	if got := verdictOn(t, "full", "CronWorkflow", `spec: {schedules: ["CRON_TZ=UTC 0 1 * * *"], workflowSpec: {}}`); !strings.Contains(got, "should match") {
+		t.Errorf("a time zone in a schedule: %s", got)
+	}
+}

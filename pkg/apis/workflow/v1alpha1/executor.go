@@ -8,6 +8,7 @@ import (
 // ExecutorConfig configures the containers that manage a pod's inputs and outputs.
 type ExecutorConfig struct {
 	// Service account that the executor uses.
+	// +crdpatch:references=ServiceAccount
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 }
 

@@ -4,8 +4,8 @@ package v1alpha1
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.manifest) && has(self.manifestFrom))",message="set manifest or manifestFrom, not both"
 type ResourceTemplate struct {
-	// What to do with the resource.
-	// +kubebuilder:validation:Enum=get;create;apply;delete;replace;patch
+	// What to do with the resource: get, create, apply, delete, replace or patch, or a placeholder that gives one.
+	// +kubebuilder:validation:Pattern=`^(get|create|apply|delete|replace|patch|.*\{\{.+\}\}.*)$`
 	Action string `json:"action"`
 
 	// The resource, as YAML. Excludes manifestFrom.

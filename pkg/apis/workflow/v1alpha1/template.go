@@ -99,6 +99,7 @@ type Template struct {
 	Volumes []corev1.Volume `json:"volumes,omitempty" patchStrategy:"merge" patchMergeKey:"name"`
 
 	// Service account that the pod runs as.
+	// +crdpatch:references=ServiceAccount
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
 	// Whether the pod mounts its service account's token. If false, set executor.serviceAccountName.

@@ -96,6 +96,7 @@ type WorkflowSpec struct {
 	Metrics *Metrics `json:"metrics,omitempty"`
 
 	// Service account that the pods run as.
+	// +crdpatch:references=ServiceAccount
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
 	// Whether pods mount their service account's token. If false, set executor.serviceAccountName.
@@ -111,6 +112,7 @@ type WorkflowSpec struct {
 	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
 
 	// Secrets with the credentials to pull images.
+	// +crdpatch:references=Secret
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty" patchStrategy:"merge" patchMergeKey:"name"`
 
 	// Labels and annotations to add to every pod.
