@@ -40,7 +40,8 @@ test:
 
 # The packages that work concurrently, under the race detector, which needs a C compiler.
 race:
-	$(GO) test -race -timeout 30m ./internal/pipeline ./pkg/validate ./pkg/yamldoc ./pkg/bundle ./pkg/verify/...
+	$(GO) test -race -timeout 30m ./pkg/crdpatch ./internal/check/... ./internal/validate ./internal/source/yamldoc \
+		./internal/source/bundle ./internal/verify/...
 
 lint: $(GOLANGCI_LINT)
 	$(GO) vet ./...

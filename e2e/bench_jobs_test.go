@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 )
 
 var (

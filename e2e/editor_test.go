@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 )
 
 // deepWorkflow has a container three inline levels down, deeper than a CRD validates.

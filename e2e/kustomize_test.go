@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 )
 
 // publish commits folders of the project to a new repository, tags that v0.0.1, and returns its path.

@@ -47,8 +47,10 @@ func release(dir, version, platform string) error {
 
 	system, arch, _ := strings.Cut(platform, "/")
 	build := exec.CommandContext(context.Background(), "go", "build", "-o", stage,
-		"-ldflags", "-s -w -X github.com/crdpatch/crdpatch/internal/cli.version="+version, "-trimpath", "./cmd/crdpatch")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
+		"-ldflags", "-s -w -X github.com/crdpatch/crdpatch/internal/cli.version="+version, "-trimpath",
+		"./cmd/crdpatch")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {
 		return err
 	}
@@ -65,7 +67,8 @@ func release(dir, version, platform string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, fmt.Sprintf("crdpatch_%s_%s_%s.%s", version, system, arch, extension)), archive, 0o644)
+	return os.WriteFile(filepath.Join(dir, fmt.Sprintf("crdpatch_%s_%s_%s.%s", version, system, arch, extension)),
+		archive, 0o644)
 }
 
 func pack(files fs.FS, system string) (extension string, archive []byte, err error) {

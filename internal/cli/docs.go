@@ -3,16 +3,16 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crdpatch/crdpatch/internal/pipeline"
+	"github.com/crdpatch/crdpatch/internal/inspect"
+	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/render/explain"
+	"github.com/crdpatch/crdpatch/internal/report"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/explain"
-	"github.com/crdpatch/crdpatch/pkg/output"
 )
 
 func docsCommand(r *reporter) *cobra.Command {
 	var bundles []string
-	var out string
-	var check bool
+	var to destination
 	cmd := &cobra.Command{
 		Use:   "docs [BUNDLE...]",
 		Short: "Write a Markdown reference with a section for each type",
@@ -23,25 +23,28 @@ With docs: FILE in the configuration, generate and patch keep that file up to da
   crdpatch docs config/crd > api.md`,
 	}
 	cmd.Flags().StringArrayVar(&bundles, "crds", nil, "the same as a BUNDLE")
-	cmd.Flags().StringVar(&out, "out", "-", "the file to write, or - for standard output")
-	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail if the file is out of date")
-	return r.reports(cmd, func(cmd *cobra.Command, refs []string) (result, error) {
-		if err := r.checkStream(out, check); err != nil {
-			return result{}, err
+	cmd.Flags().StringVar(&to.Out, "out", "-", "the file to write, or - for standard output")
+	cmd.Flags().BoolVar(&to.check, "check", false, "write nothing, and fail if the file is out of date")
+	return r.reports(cmd, func(cmd *cobra.Command, refs []string) (report.Result, error) {
+		if err := r.checkDestination(to); err != nil {
+			return report.Result{}, err
 		}
-		crds, findings, err := r.describedAPI(cmd, append(bundles, refs...))
+		crds, findings, err := inspect.Described(cmd.Context(), r.config, append(bundles, refs...))
 		if crds == nil {
-			return result{findings: findings}, err
+			return report.Result{Findings: findings}, err
 		}
 		reference := explain.Reference(crds, output.Mark)
-		if out == "-" {
-			return result{escaped: string(reference)}, nil
+		if to.Out == "-" {
+			return report.Result{Text: string(reference)}, nil
 		}
-		outputs := pipeline.Outputs{Summary: []string{out + ": " + diag.Plural(len(crds), "kind")},
-			Files: []output.File{{Path: out, Data: reference}}}
-		if err := outputs.Protect(); err != nil {
-			return result{}, err
+		plan := output.Plan{Files: []output.File{{Path: to.Out, Data: reference}}}
+		if err := plan.Protect(); err != nil {
+			return report.Result{}, err
 		}
-		return r.finish(cmd.Context(), outputs, check, nil)
+		if to.check {
+			return withDrift(report.Result{}, plan)
+		}
+		return report.Result{Summary: []string{to.Out + ": " +
+			diag.Plural(len(crds), "kind")}}, plan.Write(cmd.Context())
 	})
 }

@@ -3,8 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crdpatch/crdpatch/pkg/explain"
+	"github.com/crdpatch/crdpatch/internal/inspect"
+	"github.com/crdpatch/crdpatch/internal/render/explain"
+	"github.com/crdpatch/crdpatch/internal/report"
 )
+
+const sourceHelp = "Unless CRDs are named, it works from the packages in crdpatch.yaml or, without those, from manifests/full."
 
 func explainCommand(r *reporter) *cobra.Command {
 	var bundles []string
@@ -19,13 +23,14 @@ func explainCommand(r *reporter) *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	cmd.Flags().StringArrayVar(&bundles, "crds", nil, "the CRDs: a file, a folder or a kustomization (repeatable)")
-	cmd.Flags().StringVar(&apiVersion, "api-version", "", "the version to describe (default: the one that kubectl prefers)")
-	return r.reports(cmd, func(cmd *cobra.Command, args []string) (result, error) {
-		crds, findings, err := r.describedAPI(cmd, bundles)
+	cmd.Flags().
+		StringVar(&apiVersion, "api-version", "", "the version to describe (default: the one that kubectl prefers)")
+	return r.reports(cmd, func(cmd *cobra.Command, args []string) (report.Result, error) {
+		crds, findings, err := inspect.Described(cmd.Context(), r.config, bundles)
 		if crds == nil {
-			return result{findings: findings}, err
+			return report.Result{Findings: findings}, err
 		}
 		explanation, err := explain.Explain(crds, args[0], apiVersion)
-		return result{escaped: explanation.Text(), details: map[string]any{"explanation": explanation}}, err
+		return report.Result{Text: explanation.Text(), Details: map[string]any{"explanation": explanation}}, err
 	})
 }

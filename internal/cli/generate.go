@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crdpatch/crdpatch/internal/pipeline"
+	"github.com/crdpatch/crdpatch/internal/report"
+	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 )
 
 func generateCommand(r *reporter) *cobra.Command {
@@ -22,16 +23,15 @@ Without PACKAGE, the packages are those in crdpatch.yaml.`,
 	}
 	to.addFlags(cmd, ` (default: as configured, or "manifests")`)
 	cmd.Flags().StringSliceVar(&tags, "tags", nil, "Go build tags, besides the configured ones")
-	return r.reports(cmd, func(cmd *cobra.Command, packages []string) (result, error) {
+	return r.reports(cmd, func(cmd *cobra.Command, packages []string) (report.Result, error) {
 		if err := r.checkDestination(to); err != nil {
-			return result{}, err
+			return report.Result{}, err
 		}
-		cfg := r.config
-		cfg.BuildTags = append(cfg.BuildTags, tags...)
-		api, findings, err := pipeline.FromGo(cmd.Context(), cfg, packages)
-		if api == nil {
-			return result{findings: findings}, err
+		r.config.BuildTags = append(r.config.BuildTags, tags...)
+		api, err := crdpatch.FromGo(cmd.Context(), r.config, packages...)
+		if err != nil {
+			return report.Result{}, err
 		}
-		return r.emit(cmd.Context(), api, to, findings, nil)
+		return r.emit(cmd.Context(), api, to)
 	})
 }

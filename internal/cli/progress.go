@@ -18,7 +18,8 @@ const quietTime = 2 * time.Second
 func showProgress(ctx context.Context, terminal io.Writer, delay time.Duration) (_ context.Context, stop func()) {
 	const clearLine = "\r\x1b[K"
 	ctx, board := progress.Watch(ctx)
-	start, stopped := time.Now(), make(chan struct{})
+	start := time.Now()
+	stopped := make(chan struct{})
 	var shown sync.WaitGroup
 	shown.Go(func() {
 		for wait, last := delay, ""; ; wait, last = 200*time.Millisecond, clearLine {

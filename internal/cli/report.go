@@ -1,11 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -13,27 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crdpatch/crdpatch/internal/config"
-	"github.com/crdpatch/crdpatch/internal/format"
+	"github.com/crdpatch/crdpatch/internal/report"
 	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
-
-// result is what a command has to say.
-type result struct {
-	findings diag.List
-	// summary is printed after the findings, in text output only.
-	summary []string
-	// escaped follows the summary as it is: whoever sets it has escaped what came from input.
-	escaped string
-	// files are those that were checked, for the formats that also list what passed.
-	files []string
-	// details joins the findings in JSON output.
-	details map[string]any
-	// scope is what the run could have found. It is empty for a run that did not get far enough to tell.
-	scope waiver.Scope
-	// incomplete says that the findings tell of a failure of the environment.
-	incomplete bool
-}
 
 // reporter prints a command's result and decides the exit status.
 type reporter struct {
@@ -49,13 +31,17 @@ type reporter struct {
 }
 
 // reports makes cmd run job and print its result, and gives it the flags for that.
-func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args []string) (result, error), moreFormats ...string) *cobra.Command {
+func (r *reporter) reports(
+	cmd *cobra.Command, job func(cmd *cobra.Command, args []string) (report.Result, error), moreFormats ...string,
+) *cobra.Command {
 	formats := append([]string{"text", "json"}, moreFormats...)
 	cmd.Flags().StringVarP(&r.format, "output", "o", "text", "format: "+strings.Join(formats, ", "))
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	// The flag exists.
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&r.strict, "strict", false, "fail on warnings too")
 	if cmd.Flag("config") == nil {
-		cmd.Flags().StringVar(&r.configFile, "config", "", "the configuration file (default "+config.FileName+", if there is one)")
+		cmd.Flags().StringVar(&r.configFile, "config", "",
+			"the configuration file (default "+config.FileName+", if there is one)")
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.started = true
@@ -76,10 +62,12 @@ func (r *reporter) reports(cmd *cobra.Command, job func(cmd *cobra.Command, args
 		if err != nil {
 			return err
 		}
-		res.findings = waiver.Offer(r.unwaived(res.findings, res.scope))
-		if res.incomplete {
+		res.Strict = r.strict
+		res.Findings = r.waivers.Filter(res.Findings)
+		res.Findings = waiver.Offer(append(res.Findings, r.waivers.Unused(res.Scope)...))
+		if res.Incomplete {
 			r.status = exitFailure
-		} else if r.fails(res.findings) {
+		} else if res.Failed() {
 			r.status = exitFindings
 		}
 		return r.print(res)
@@ -104,50 +92,29 @@ func (r *reporter) loadConfig(cmd *cobra.Command) (err error) {
 	return err
 }
 
-// unwaived returns the findings that no waiver accepts, and a warning for each waiver in scope that accepts none.
-func (r *reporter) unwaived(findings diag.List, scope waiver.Scope) diag.List {
-	findings = r.waivers.Filter(findings)
-	return append(findings, r.waivers.Unused(scope)...)
-}
-
-func (r *reporter) fails(findings diag.List) bool {
-	findings = r.waivers.Filter(findings)
-	return findings.HasErrors() || r.strict && findings.Count(diag.Warning) > 0
-}
-
 // fail prints why a command could not do its job, and returns the exit status for that.
 func (r *reporter) fail(err error) int {
-	status, findings := exitFailure, diag.List{diag.Errorf(diag.Position{}, "failure", "%v", err)}
+	status := exitFailure
+	findings := diag.List{diag.Errorf(diag.Position{}, "failure", "%v", err)}
 	if usage, ok := errors.AsType[*diag.UsageError](err); ok {
-		status, findings = exitUsage, usage.Findings
+		status = exitUsage
+		findings = usage.Findings
 	}
-	if r.print(result{findings: findings}) != nil {
+	if r.print(report.Result{Findings: findings}) != nil {
 		return exitFailure
 	}
 	return status
 }
 
-func (r *reporter) print(res result) (err error) {
-	findings := append(diag.List{}, res.findings.Sorted()...)
-	var out []byte
-	switch r.format {
-	case "json":
-		document := map[string]any{"findings": findings}
-		maps.Copy(document, res.details)
-		out, err = format.JSON(document)
-	case "sarif":
-		out, err = format.SARIF(findings)
-	case "junit":
-		out, err = format.JUnit(findings, res.files, r.fails)
-	default:
-		_, err = io.WriteString(r.stderr, format.Text(findings))
-		for _, line := range res.summary {
-			out = fmt.Appendln(out, diag.Printable(line))
-		}
-		out = append(out, res.escaped...)
+func (r *reporter) print(res report.Result) error {
+	res.Findings = res.Findings.Sorted()
+	out, err := cmp.Or(report.Formats[r.format], report.Formats["text"]).Render(res)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = r.stdout.Write(out)
+	if _, err := r.stderr.Write(out.Stderr); err != nil {
+		return err
 	}
+	_, err = r.stdout.Write(out.Stdout)
 	return err
 }

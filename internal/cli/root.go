@@ -55,7 +55,8 @@ func Main() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out), inspectCommand(out), diffCommand(out),
+	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out),
+		inspectCommand(out), diffCommand(out),
 		explainCommand(out), docsCommand(out))
 
 	root.InitDefaultCompletionCmd()

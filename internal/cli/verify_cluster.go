@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"context"
-	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/internal/verify"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/verify"
 )
 
 // clusterFlags are the flags of verify that concern a real cluster.
@@ -26,9 +22,12 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "check against the cluster in this file, without writing to it")
 	flags.StringVar(&f.context, "context", "", "the context in --kubeconfig, if not its current one")
 	flags.DurationVar(&f.timeout, "timeout", 30*time.Second, "the limit on each request to the cluster")
-	flags.BoolVar(&f.installed, "installed", false, "check the CRDs and objects that the cluster holds, in place of a dry run")
-	flags.StringVar(&f.apply.FieldManager, "field-manager", verify.KubectlManager, "the field manager that will apply the bundle to the cluster")
-	flags.BoolVar(&f.apply.ForceConflicts, "force-conflicts", false, "let the dry run take fields from other field managers")
+	flags.BoolVar(&f.installed, "installed", false,
+		"check the CRDs and objects that the cluster holds, in place of a dry run")
+	flags.StringVar(&f.apply.FieldManager, "field-manager", verify.KubectlManager,
+		"the field manager that will apply the bundle to the cluster")
+	flags.BoolVar(&f.apply.ForceConflicts, "force-conflicts", false,
+		"let the dry run take fields from other field managers")
 	cmd.MarkFlagsMutuallyExclusive("installed", "field-manager")
 	cmd.MarkFlagsMutuallyExclusive("installed", "force-conflicts")
 }
@@ -58,36 +57,4 @@ func (f *clusterFlags) cluster(cmd *cobra.Command) (*verify.Cluster, error) {
 	}
 	config.Timeout = f.timeout
 	return verify.NewCluster(config)
-}
-
-func (j verifyJob) runOnCluster(ctx context.Context, stdin io.Reader, cluster *verify.Cluster, flags clusterFlags) (result, error) {
-	crds, findings, err := bundle.Read(ctx, j.ref, bundle.ReadOptions{Stdin: stdin})
-	if err != nil {
-		return result{}, err
-	}
-	var verdicts diag.List
-	var passed string
-	if count := diag.Plural(len(crds), "CRD"); flags.installed {
-		var objects int
-		objects, verdicts, err = cluster.Installed(ctx, crds)
-		passed = fmt.Sprintf("installed on %s: %s, %s", cluster.Address(), count, diag.Plural(objects, "stored object"))
-	} else {
-		verdicts, err = cluster.DryRun(ctx, crds, flags.apply)
-		passed = fmt.Sprintf("ok in a dry run on %s: %s", cluster.Address(), count)
-	}
-	if err != nil {
-		return result{}, err
-	}
-	return j.conclude(crds, append(findings, verdicts...), passed)
-}
-
-// mode names the way in which verify runs, as the list of codes does.
-func (f *clusterFlags) mode(cluster *verify.Cluster) string {
-	switch {
-	case cluster == nil:
-		return "verify"
-	case f.installed:
-		return "verify --installed"
-	}
-	return "verify --kubeconfig"
 }

@@ -15,7 +15,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/crdpatch/crdpatch/pkg/verify/embedded"
+	"github.com/crdpatch/crdpatch/internal/verify/embedded"
 )
 
 func TestVerifyContactsOnlyTheNamedCluster(t *testing.T) {

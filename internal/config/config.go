@@ -6,9 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/patches"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/internal/waiver"
-	"github.com/crdpatch/crdpatch/pkg/crdpatch"
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
 // FileName is the configuration's name in the working folder.
@@ -54,8 +55,11 @@ type Config struct {
 	// Docs is the file for a Markdown reference.
 	Docs string `json:"docs,omitempty"`
 
-	Bundles Bundles          `json:"bundles,omitzero"`
-	Patches []crdpatch.Patch `json:"patches,omitempty"`
+	// Repairs switches repairs off by name.
+	Repairs map[string]bool `json:"repairs,omitempty"`
+
+	Bundles Bundles         `json:"bundles,omitzero"`
+	Patches []patches.Patch `json:"patches,omitempty"`
 	// Waivers accept findings, in every command.
 	Waivers []waiver.Waiver `json:"waivers,omitempty"`
 
@@ -157,21 +161,50 @@ func (c *Config) FullBudget() int { return cmp.Or(c.Bundles.Full.Budget, FullBud
 // Targets returns the bundles that are switched on. out is as for Folder.
 func (c *Config) Targets(out string) []Target {
 	var targets []Target
-	add := func(name string, b Bundle, budget int, clientSide bool) {
+	add := func(t Target, b Bundle) {
+		t.Dir = c.Folder(t.Name, b.Output, out)
+		t.File = c.OutputFile(b.File, out, t.Name+".yaml")
+		t.Budget = cmp.Or(b.Budget, t.Budget)
+		t.Kinds = b.Kinds
+		t.Kustomization = b.Kustomization == nil || *b.Kustomization
 		if b.On() {
-			targets = append(targets, Target{
-				Name: name, Dir: c.Folder(name, b.Output, out), Budget: cmp.Or(b.Budget, budget), Kinds: b.Kinds,
-				Kustomization: b.Kustomization == nil || *b.Kustomization, ClientSide: clientSide, LossExpected: clientSide,
-				File: c.OutputFile(b.File, out, name+".yaml"),
-			})
+			targets = append(targets, t)
 		}
 	}
-	add("full", c.Bundles.Full, FullBudget, false)
-	add("minimal", c.Bundles.Minimal, MinimalBudget, true)
+	add(Target{Name: "full", Budget: FullBudget}, c.Bundles.Full)
+	add(Target{Name: "minimal", Budget: MinimalBudget, ClientSide: true, LossExpected: true}, c.Bundles.Minimal)
 	return targets
 }
 
 // IsSingleFile reports whether a path is the file of a whole bundle. out is as for Folder.
 func (c *Config) IsSingleFile(path, out string) bool {
 	return slices.ContainsFunc(c.Targets(out), func(t Target) bool { return t.File == path })
+}
+
+// NamedKind is a kind that the configuration names, and the path to that place in its document.
+type NamedKind struct {
+	Kind string
+	At   []any
+}
+
+// NamedKinds returns the kinds that must exist, beside those that patches select.
+func (c *Config) NamedKinds() []NamedKind {
+	var named []NamedKind
+	for _, target := range c.Targets("") {
+		for i, kind := range target.Kinds {
+			named = append(named, NamedKind{kind, []any{"bundles", target.Name, "kinds", i}})
+		}
+	}
+	return named
+}
+
+// Target returns the bundle with a name. Without one it returns the last, which installs whichever way it is applied.
+func (c *Config) Target(name string) (Target, error) {
+	targets := c.Targets("")
+	for _, target := range slices.Backward(targets) {
+		if target.Name == name || name == "" {
+			return target, nil
+		}
+	}
+	return Target{}, diag.Usagef("--bundle is full or minimal, and must be switched on; not %q", name)
 }

@@ -10,8 +10,8 @@ import (
 
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 // Code is the code of every finding about the configuration.
@@ -25,19 +25,22 @@ func LoadDefault() (*Config, error) {
 	const misnamed = "crdpatch.yml"
 	if _, err := os.Lstat(misnamed); err == nil {
 		return nil, usageError(diag.List{
-			diag.Errorf(diag.Position{File: misnamed}, Code, "the configuration is read only from %s", FileName).WithHint("rename the file"),
+			diag.Errorf(diag.Position{File: misnamed}, Code, "the configuration is read only from %s", FileName).
+				WithHint("rename the file"),
 		})
 	}
 	return &Config{}, nil
 }
 
-// Load reads a configuration file. All of its mistakes come back in one [diag.UsageError].
-func Load(path string) (*Config, error) {
+// Load reads a configuration file. All of its mistakes come back in one [diag.UsageError]. otherCodes are as
+// for [waiver.Waiver.Check].
+func Load(path string, otherCodes ...string) (*Config, error) {
 	documents, findings := yamldoc.ReadFile(path, nil)
 	c := &Config{File: path}
 	if len(documents) > 1 {
-		findings = append(findings, diag.Errorf(documents[1].Position(), Code, "the configuration must be one document").
-			WithHint(`remove the "---" above this line`))
+		findings = append(findings,
+			diag.Errorf(documents[1].Position(), Code, "the configuration must be one document").
+				WithHint(`remove the "---" above this line`))
 	}
 	if len(documents) > 0 {
 		c.document = documents[0]
@@ -51,7 +54,7 @@ func Load(path string) (*Config, error) {
 		}
 		findings = slices.Concat(findings, shape.findings, c.checkValues())
 		if len(shape.findings) == 0 {
-			findings = append(findings, c.checkWaivers()...)
+			findings = append(findings, c.checkWaivers(otherCodes)...)
 		}
 	}
 	if len(findings) > 0 {
@@ -80,7 +83,8 @@ var (
 func (c *Config) checkValues() diag.List {
 	var findings diag.List
 	if c.Kubernetes != "" && !kubernetesVersion.MatchString(c.Kubernetes) {
-		findings = append(findings, mistake(c.document, []any{"kubernetes"}, `must be a version such as "1.30", not %q`, c.Kubernetes))
+		findings = append(findings,
+			mistake(c.document, []any{"kubernetes"}, `must be a version such as "1.30", not %q`, c.Kubernetes))
 	}
 	if c.MaxDescriptionLength != nil && *c.MaxDescriptionLength < 0 {
 		findings = append(findings, mistake(c.document, []any{"maxDescriptionLength"}, "must not be negative"))
@@ -88,10 +92,12 @@ func (c *Config) checkValues() diag.List {
 	if c.Chart != nil {
 		name, version := c.Chart.Named("crds")
 		if !chartName.MatchString(name) {
-			findings = append(findings, mistake(c.document, []any{"chart", "name"}, "must be lower-case letters, digits and dashes, not %q", name))
+			findings = append(findings, mistake(c.document, []any{"chart", "name"},
+				"must be lower-case letters, digits and dashes, not %q", name))
 		}
 		if _, err := utilversion.ParseSemantic(version); err != nil {
-			findings = append(findings, mistake(c.document, []any{"chart", "version"}, "must be a version such as 1.2.3, not %q", version))
+			findings = append(findings,
+				mistake(c.document, []any{"chart", "version"}, "must be a version such as 1.2.3, not %q", version))
 		}
 	}
 	// From the document, since Bundle.Budget cannot tell 0 from a missing key.
@@ -100,18 +106,19 @@ func (c *Config) checkValues() diag.List {
 	for name, value := range bundles {
 		bundle, _ := value.(map[string]any)
 		if budget, ok := bundle["budget"].(int64); ok && budget <= 0 {
-			findings = append(findings, mistake(c.document, []any{"bundles", name, "budget"}, "must be a positive number of bytes, not %d", budget))
+			findings = append(findings, mistake(c.document, []any{"bundles", name, "budget"},
+				"must be a positive number of bytes, not %d", budget))
 		}
 	}
 	return findings
 }
 
 // checkWaivers gives each waiver its position, and finds their mistakes.
-func (c *Config) checkWaivers() diag.List {
+func (c *Config) checkWaivers(otherCodes []string) diag.List {
 	var findings diag.List
 	for i := range c.Waivers {
 		c.Waivers[i].At = c.Position("waivers", i)
-		for _, f := range c.Waivers[i].Check() {
+		for _, f := range c.Waivers[i].Check(otherCodes...) {
 			f.Position = c.Position("waivers", i, f.Path)
 			f.Path = yamldoc.Field("waivers", i, f.Path)
 			findings = append(findings, f)
@@ -123,7 +130,8 @@ func (c *Config) checkWaivers() diag.List {
 // usageError makes every finding an error of the configuration, the reader's warnings included.
 func usageError(findings diag.List) error {
 	for i := range findings {
-		findings[i].Severity, findings[i].Code = diag.Error, Code
+		findings[i].Severity = diag.Error
+		findings[i].Code = Code
 	}
 	return &diag.UsageError{Findings: findings.Sorted()}
 }

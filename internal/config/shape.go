@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 // shapeCheck compares a document with the json tags and types of a struct. Unlike encoding/json it minds the case of
@@ -114,6 +114,7 @@ func describe(t reflect.Type) string {
 // mistake returns a finding whose message goes on from the name of the key at path.
 func mistake(document *yamldoc.Document, path []any, format string, args ...any) diag.Finding {
 	field := yamldoc.Field(path...)
-	return diag.Errorf(document.Position(path...), Code, "%s %s", cmp.Or(field, "the configuration"), fmt.Sprintf(format, args...)).
+	return diag.Errorf(document.Position(path...), Code, "%s %s", cmp.Or(field, "the configuration"),
+		fmt.Sprintf(format, args...)).
 		WithPath(field)
 }

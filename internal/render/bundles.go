@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/output"
 	"github.com/crdpatch/crdpatch/internal/parallel"
-	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/internal/render/crdyaml"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/output"
 )
 
 // bundles are the folders of CRDs, each with a kustomization and perhaps as a single file.
@@ -22,12 +22,12 @@ func (bundles) Render(ctx context.Context, api *API) (Result, error) {
 	if err != nil || findings.HasErrors() {
 		return result, err
 	}
-	result.Summary = Summary(made)
+	result.Summary = summary(made)
 
 	var singleFiles []string
 	documents := make([]map[string][]byte, len(made))
 	for i, b := range made {
-		documents[i], err = api.Documents(ctx, b)
+		documents[i], err = api.documents(ctx, b)
 		if err != nil {
 			return result, err
 		}
@@ -43,7 +43,10 @@ func (bundles) Render(ctx context.Context, api *API) (Result, error) {
 
 	planned := slices.Clone(result.Files)
 	for i, b := range made {
-		place := output.Place{Dir: b.Dir, Patterns: []string{"*.yaml", "*.yml"}, Read: readDefinitions, Files: planned, Elsewhere: singleFiles}
+		place := output.Place{
+			Dir: b.Dir, Patterns: []string{"*.yaml", "*.yml"}, Read: readDefinitions, Files: planned,
+			Elsewhere: singleFiles,
+		}
 		for _, other := range made {
 			if output.SamePlace(other.Dir, b.Dir) {
 				place.CRDs = append(place.CRDs, other.crds()...)
@@ -63,23 +66,24 @@ func (bundles) Render(ctx context.Context, api *API) (Result, error) {
 	return result, nil
 }
 
-// Documents returns the YAML of a bundle's CRDs by file name.
-func (a *API) Documents(ctx context.Context, b Bundle) (map[string][]byte, error) {
+// documents returns the YAML of a bundle's CRDs by file name.
+func (a *API) documents(ctx context.Context, b Bundle) (map[string][]byte, error) {
 	rendered := make([][]byte, len(b.CRDs))
 	err := parallel.Each(ctx, "rendering CRDs", len(b.CRDs), func(i int) error {
 		crd := b.CRDs[i]
-		notes := a.Stamp(b.Dir, crd.CRD).Lines()
+		notes := a.Stamp(b.Dir, &crd.CRD).Lines()
 		if crd.Report.Size < crd.Report.Before {
-			notes = append(notes, bundle.FitNote+crd.Report.String())
+			notes = append(notes, crdyaml.FitNote+crd.Report.String())
 		}
-		rendered[i] = bundle.YAML(a.Config.Header, notes, crd.CRD, crd.Report.Size)
+		rendered[i] = crdyaml.YAML(a.Config.Header, notes, crd.Unrolled, crd.Report.Size)
 		return nil
 	})
 	documents := map[string][]byte{}
 	for i, crd := range b.CRDs {
-		name := bundle.FileName(crd.CRD)
+		name := crdyaml.FileName(crd.Unrolled)
 		if documents[name] != nil {
-			return nil, diag.Usagef("%s would be written twice: give each kind its own plural", filepath.Join(b.Dir, name))
+			return nil, diag.Usagef("%s would be written twice: give each kind its own plural",
+				filepath.Join(b.Dir, name))
 		}
 		documents[name] = rendered[i]
 	}
@@ -88,9 +92,10 @@ func (a *API) Documents(ctx context.Context, b Bundle) (map[string][]byte, error
 
 // addSingleFile plans the whole bundle as one file, with the CRDs there that are not this run's to remove.
 func (r *Result) addSingleFile(api *API, b Bundle, documents map[string][]byte) error {
-	file := output.File{Path: b.File, Data: Joined(documents), Shared: true}
+	file := output.File{Path: b.File, Data: joined(documents), Shared: true}
 	kept, err := r.sweep(api, output.Place{
-		Dir: b.Dir, Paths: []string{b.File}, Read: readDefinitions, CRDs: b.crds(), Files: []output.File{file}, Merges: true,
+		Dir: b.Dir, Paths: []string{b.File}, Read: readDefinitions, CRDs: b.crds(), Files: []output.File{file},
+		Merges: true,
 	})
 	if err != nil {
 		return err
@@ -99,15 +104,15 @@ func (r *Result) addSingleFile(api *API, b Bundle, documents map[string][]byte) 
 	for _, d := range kept {
 		all[d.Group+"_"+d.Plural+".yaml"] = d.Text
 	}
-	file.Data = Joined(all)
+	file.Data = joined(all)
 	// Any other file is replaced only if it is plainly ours.
 	file.Shared = hasOnlyOurDocuments(b.File)
 	r.Files = append(r.Files, file)
 	return nil
 }
 
-// Joined returns documents as one stream, in the order of their names.
-func Joined(documents map[string][]byte) []byte {
+// joined returns documents as one stream, in the order of their names.
+func joined(documents map[string][]byte) []byte {
 	var stream []byte
 	for _, name := range slices.Sorted(maps.Keys(documents)) {
 		stream = append(stream, documents[name]...)
@@ -115,12 +120,12 @@ func Joined(documents map[string][]byte) []byte {
 	return stream
 }
 
-// Summary returns a line for each CRD: its size, and what fitting gave up.
-func Summary(made []Bundle) []string {
+// summary returns a line for each CRD: its size, and what fitting gave up.
+func summary(made []Bundle) []string {
 	var lines []string
 	for _, b := range made {
 		for _, crd := range b.CRDs {
-			path := filepath.Join(b.Dir, bundle.FileName(crd.CRD))
+			path := filepath.Join(b.Dir, crdyaml.FileName(crd.Unrolled))
 			lines = append(lines, fmt.Sprintf("%s: %s bytes, %s", path, diag.Number(crd.Report.Size), crd.Report))
 		}
 	}

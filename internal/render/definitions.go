@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"os"
 
-	"github.com/crdpatch/crdpatch/pkg/bundle"
-	"github.com/crdpatch/crdpatch/pkg/output"
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
+	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/source/bundle"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 )
 
 // readDefinitions returns the CRDs in a file. What cannot be read has none to lose.
@@ -22,8 +22,9 @@ func readDefinitions(path string, data []byte) []output.Definition {
 				continue
 			}
 			definition := output.Definition{
-				Group: d.Text("spec", "group"), Kind: d.Text("spec", "names", "kind"), Plural: d.Text("spec", "names", "plural"),
-				Stamp: output.ParseStamp(leadingComments(part)), Text: part,
+				Group: d.Text("spec", "group"), Kind: d.Text("spec", "names", "kind"),
+				Plural: d.Text("spec", "names", "plural"),
+				Stamp:  output.ParseStamp(leadingComments(part)), Text: part,
 			}
 			for _, version := range d.Items("spec", "versions") {
 				definition.Versions = append(definition.Versions, version.Text("name"))
@@ -37,7 +38,9 @@ func readDefinitions(path string, data []byte) []output.Definition {
 // splitDocuments cuts a stream before each "---" and the comments above it.
 func splitDocuments(data []byte) [][]byte {
 	var parts [][]byte
-	start, contentEnd, offset := 0, 0, 0
+	start := 0
+	contentEnd := 0
+	offset := 0
 	for line := range bytes.Lines(data) {
 		offset += len(line)
 		switch {

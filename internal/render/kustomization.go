@@ -8,9 +8,10 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/render/crdyaml"
+	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/output"
 )
 
 // addKustomization lists a bundle's files, with those of other runs that stay, or checks the user's own list.
@@ -40,7 +41,8 @@ func (r *Result) addKustomization(api *API, b Bundle, kept []output.Definition) 
 
 	var names []string
 	for _, file := range r.Files {
-		if filepath.Dir(file.Path) == filepath.Clean(b.Dir) && !api.Config.IsSingleFile(file.Path, api.Out) && !bundle.IsKustomization(file.Path) {
+		if filepath.Dir(file.Path) == filepath.Clean(b.Dir) && !api.Config.IsSingleFile(file.Path, api.Out) &&
+			!bundle.IsKustomization(file.Path) {
 			names = append(names, filepath.Base(file.Path))
 		}
 	}
@@ -50,7 +52,7 @@ func (r *Result) addKustomization(api *API, b Bundle, kept []output.Definition) 
 		}
 	}
 	slices.Sort(names)
-	file := output.File{Path: path, Data: bundle.Kustomization(slices.Compact(names)), Shared: true}
+	file := output.File{Path: path, Data: crdyaml.Kustomization(slices.Compact(names)), Shared: true}
 	// Two bundles in one folder have one list.
 	if len(names) > 0 && !slices.ContainsFunc(r.Files, func(other output.File) bool { return other.Path == path }) {
 		r.Files = append(r.Files, file)
@@ -58,7 +60,8 @@ func (r *Result) addKustomization(api *API, b Bundle, kept []output.Definition) 
 	return nil
 }
 
-// kustomizationIn returns the path of the folder's kustomization, or else the usual one. kustomize refuses a folder with two.
+// kustomizationIn returns the path of the folder's kustomization, or else the usual one. kustomize refuses a folder
+// with two.
 func kustomizationIn(dir string) string {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
 		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
@@ -84,7 +87,7 @@ func listedIn(path string) []string {
 
 func (r *Result) checkListed(b Bundle, kustomization string, listed []string) {
 	for _, crd := range b.CRDs {
-		path := filepath.Join(b.Dir, bundle.FileName(crd.CRD))
+		path := filepath.Join(b.Dir, crdyaml.FileName(crd.Unrolled))
 		isListed := func(file string) bool {
 			return output.SamePlace(file, path) || b.File != "" && output.SamePlace(file, b.File)
 		}

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/passes"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/fit"
-	"github.com/crdpatch/crdpatch/pkg/output"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -37,26 +37,20 @@ type API struct {
 
 // Fitter makes CRDs that a server accepts.
 type Fitter interface {
-	Unroll(crds []*schema.CRD) []*schema.CRD
-	Fit(ctx context.Context, crds []*schema.CRD, targets []config.Target) ([]Bundle, diag.List, error)
+	Unroll(crds []*schema.CRD) []*schema.Unrolled
+	Fit(ctx context.Context, crds []*schema.Unrolled, targets []config.Target) ([]Bundle, diag.List, error)
 }
 
 // Bundle is the CRDs of one target.
 type Bundle struct {
 	config.Target
-	CRDs []*Fitted
-}
-
-// Fitted is a CRD that is within its budget and that the server accepts.
-type Fitted struct {
-	*schema.CRD
-	Report fit.Report
+	CRDs []*passes.Fitted
 }
 
 func (b Bundle) crds() []*schema.CRD {
 	crds := make([]*schema.CRD, len(b.CRDs))
 	for i, fitted := range b.CRDs {
-		crds[i] = fitted.CRD
+		crds[i] = &fitted.CRD
 	}
 	return crds
 }
@@ -75,7 +69,8 @@ type Result struct {
 
 // All makes every output that the configuration asks for.
 func All(ctx context.Context, api *API) (Result, error) {
-	parts, errs := make([]Result, len(outputs)), make([]error, len(outputs))
+	parts := make([]Result, len(outputs))
+	errs := make([]error, len(outputs))
 	var group errgroup.Group
 	for i, o := range outputs {
 		group.Go(func() error {
@@ -91,21 +86,25 @@ func All(ctx context.Context, api *API) (Result, error) {
 		return Result{}, failure
 	}
 
-	partial := api.Coverage == output.SomePackages || slices.ContainsFunc(parts, func(part Result) bool { return part.partial })
+	partial := api.Coverage == output.SomePackages || slices.ContainsFunc(parts, func(part Result) bool {
+		return part.partial
+	})
 	var all Result
 	for _, part := range parts {
 		switch {
 		case !partial || part.wholeAPI == "":
 			all.add(part)
 		case api.Coverage == output.InputFiles:
-			return Result{}, diag.Usagef("%s describes all CRDs together, and an earlier run patched others into the same place: name all inputs in one run",
-				part.wholeAPI)
+			return Result{},
+				diag.Usagef("%s describes all CRDs together, and an earlier run patched others into the same place: name all inputs in one run",
+					part.wholeAPI)
 		default:
-			all.Summary = append(all.Summary, part.wholeAPI+": left as it is, since this run covers only some of the packages")
+			all.Summary = append(all.Summary,
+				part.wholeAPI+": left as it is, since this run covers only some of the packages")
 		}
 	}
 	all.Findings = onceEach(all.Findings)
-	return all, all.Protect()
+	return all, nil
 }
 
 func (r *Result) add(other Result) {
@@ -143,4 +142,12 @@ func onceEach(findings diag.List) diag.List {
 // comment returns the stamp for the files in dir: that of one CRD, or of nil for the files about all.
 func (a *API) comment(dir string) func(*schema.CRD) string {
 	return func(crd *schema.CRD) string { return a.Stamp(dir, crd).String() }
+}
+
+func (b Bundle) unrolled() []*schema.Unrolled {
+	crds := make([]*schema.Unrolled, len(b.CRDs))
+	for i, fitted := range b.CRDs {
+		crds[i] = fitted.Unrolled
+	}
+	return crds
 }

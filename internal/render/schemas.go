@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/render/jsonschema"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/jsonschema"
-	"github.com/crdpatch/crdpatch/pkg/output"
 )
 
 // editorSchemas are the JSON Schemas for editors and kubeconform.
@@ -24,7 +24,8 @@ func (editorSchemas) Render(_ context.Context, api *API) (Result, error) {
 	files := schemas.Files()
 	result.addFiles(dir, files)
 	kept, err := result.sweep(api, output.Place{
-		Dir: dir, Patterns: []string{"*/*_*.json"}, Read: readEditorSchema, CRDs: api.CRDs, Files: result.Files, Derived: true,
+		Dir: dir, Patterns: []string{"*/*_*.json"}, Read: readEditorSchema, CRDs: api.CRDs, Files: result.Files,
+		Derived: true,
 	})
 	if err != nil || len(files) == 0 {
 		return result, err

@@ -10,7 +10,7 @@ import (
 
 // CRD returns a Widget with what the server treats apart from the schema too: embedded resources, rules on metadata,
 // atomic objects and a scale subresource.
-func (r *Random) CRD(depth int) *schema.CRD {
+func (r *Random) CRD(depth int) *schema.Unrolled {
 	rule := func(n *schema.Node, text string) *schema.Node {
 		return n.With(func(p *schema.Props) {
 			p.XValidations = append(slices.Clip(p.XValidations), apiextensionsv1.ValidationRule{Rule: text})
@@ -27,7 +27,9 @@ func (r *Random) CRD(depth int) *schema.CRD {
 			"!has(self.template) || !has(self.template.metadata) || self.template.metadata.name != 'x'"))
 	}
 	if r.OneIn(2) {
-		spec = spec.WithChild("holder", plain().WithChild("whole", plain().With(func(p *schema.Props) { p.XMapType = new("atomic") })))
+		spec = spec.WithChild("holder", plain().WithChild("whole", plain().With(func(p *schema.Props) {
+			p.XMapType = new("atomic")
+		})))
 	}
 	scales := r.OneIn(2)
 	if scales {
@@ -36,7 +38,9 @@ func (r *Random) CRD(depth int) *schema.CRD {
 	crd := Widget(spec)
 	if scales {
 		crd.Spec.Versions[0].Subresources = &apiextensionsv1.CustomResourceSubresources{
-			Scale: &apiextensionsv1.CustomResourceSubresourceScale{SpecReplicasPath: ".spec.workers.replicas", StatusReplicasPath: ".status.replicas"},
+			Scale: &apiextensionsv1.CustomResourceSubresourceScale{
+				SpecReplicasPath: ".spec.workers.replicas", StatusReplicasPath: ".status.replicas",
+			},
 		}
 	}
 	if r.OneIn(2) {
@@ -49,7 +53,7 @@ func (r *Random) CRD(depth int) *schema.CRD {
 }
 
 // Resource returns an object for one of [Random.CRD], which it mostly matches.
-func (r *Random) Resource(crd *schema.CRD) map[string]any {
+func (r *Random) Resource(crd *schema.Unrolled) map[string]any {
 	spec := r.Value(crd.Roots[0].Child("spec"))
 	fields, _ := spec.(map[string]any)
 	if template, ok := fields["template"].(map[string]any); ok {

@@ -21,7 +21,8 @@ func (r *Random) Edit(root *schema.Node) *schema.Node {
 			break
 		}
 		step := Pick(r, steps...)
-		path, n = append(path, step), n.Child(step)
+		path = append(path, step)
+		n = n.Child(step)
 	}
 	return root.EditAt(path, func(n *schema.Node) *schema.Node {
 		switch {
@@ -66,14 +67,19 @@ func (r *Random) editAny(n *schema.Node) *schema.Node {
 		case 0, 1:
 			p.Nullable = !p.Nullable
 		case 2:
-			p.Default = maybe(r, enum(map[string]string{schema.String: `"b"`, schema.Object: "{}", schema.Array: "[]", schema.Boolean: "true"}[p.Type])...)
+			p.Default = maybe(r,
+				enum(map[string]string{
+					schema.String: `"b"`, schema.Object: "{}", schema.Array: "[]", schema.Boolean: "true",
+				}[p.Type])...)
 			if p.Default != nil && len(p.Default.Raw) == 0 {
 				p.Default = Raw("3")
 			}
 		case 3:
 			if len(n.Fields) == 0 && n.Elem == nil {
-				p.Type, p.AnyOf = Pick(r, schema.String, schema.Integer, schema.Number, ""), nil
-				p.XIntOrString, p.XPreserveUnknownFields = p.Type == "" && r.OneIn(2), nil
+				p.Type = Pick(r, schema.String, schema.Integer, schema.Number, "")
+				p.AnyOf = nil
+				p.XIntOrString = p.Type == "" && r.OneIn(2)
+				p.XPreserveUnknownFields = nil
 				if p.Type == "" && !p.XIntOrString {
 					p.XPreserveUnknownFields = new(true)
 				}
@@ -87,13 +93,15 @@ func (r *Random) editAny(n *schema.Node) *schema.Node {
 func (r *Random) editRules(n *schema.Node, p *schema.Props) {
 	other := r.rule("self", n)
 	if len(n.Fields) > 0 && r.OneIn(2) || other == "" {
-		other = Pick(r, "has(self.a)", "!has(self.b)", "!has(self.added)", "has(self.added)", "!has(self.added) || has(self.a)", "self == oldSelf")
+		other = Pick(r, "has(self.a)", "!has(self.b)", "!has(self.added)", "has(self.added)",
+			"!has(self.added) || has(self.a)", "self == oldSelf")
 	}
 	if len(p.XValidations) > 0 {
 		old := p.XValidations[0].Rule
 		other = Pick(r, "", " "+old, other, old+" || "+other, old+" && "+other)
 	}
-	if p.XValidations = nil; other != "" {
+	p.XValidations = nil
+	if other != "" {
 		p.XValidations = v1.ValidationRules{{Rule: other}}
 	}
 }
@@ -104,13 +112,22 @@ func (r *Random) editObject(n *schema.Node) *schema.Node {
 	case 0:
 		return n.WithChild(name, nil)
 	case 1, 2, 3:
-		return n.WithChild("added", r.Schema(1)).WithRequired(r.OneIn(3), "added")
+		n = n.WithChild("added", r.Schema(1))
+		if r.OneIn(3) {
+			return n.WithRequired("added")
+		}
+		return n.WithOptional("added")
 	case 4, 5:
-		return n.WithRequired(!slices.Contains(n.Required, name), name)
+		if slices.Contains(n.Required, name) {
+			return n.WithOptional(name)
+		}
+		return n.WithRequired(name)
 	case 6:
 		// An object becomes a map, or a map an object.
 		c := n.Copy()
-		if c.Fields, c.Elem = nil, n.Child(name); n.Elem != nil {
+		c.Fields = nil
+		c.Elem = n.Child(name)
+		if n.Elem != nil {
 			return c.WithChild("k", n.Elem)
 		}
 		return c
@@ -143,7 +160,8 @@ func (r *Random) editList(p *schema.Props) {
 	case 1:
 		p.MaxItems = maybe[int64](r, 1, 2, 5)
 	case 2:
-		p.XListType, p.XListMapKeys = maybe(r, "set", "atomic"), nil
+		p.XListType = maybe(r, "set", "atomic")
+		p.XListMapKeys = nil
 	default:
 		p.XPreserveUnknownFields = maybe(r, true)
 	}

@@ -42,7 +42,8 @@ func (r *Random) Schema(depth int) *schema.Node {
 	case kind < 9:
 		n = r.list(depth)
 	default:
-		n = schema.New(schema.Props{Type: schema.Object, MaxProperties: new(int64(3))}).WithChild(schema.Each, r.Schema(depth-1))
+		n = schema.New(schema.Props{Type: schema.Object, MaxProperties: new(int64(3))}).
+			WithChild(schema.Each, r.Schema(depth-1))
 	}
 	n = n.Copy()
 	n.Description = strings.Repeat("Some <text>. ", r.IntN(4))
@@ -64,11 +65,13 @@ func (r *Random) scalar() *schema.Node {
 }
 
 func (r *Random) list(depth int) *schema.Node {
-	props, item := schema.Props{Type: schema.Array, MaxItems: new(int64(3))}, r.Schema(depth-1)
+	props := schema.Props{Type: schema.Array, MaxItems: new(int64(3))}
+	item := r.Schema(depth - 1)
 	switch {
 	case r.OneIn(3):
-		props.XListType, props.XListMapKeys = new("map"), []string{"key"}
-		item = r.Object(depth).WithChild("key", schema.New(schema.Props{Type: schema.String})).WithRequired(true, "key").
+		props.XListType = new("map")
+		props.XListMapKeys = []string{"key"}
+		item = r.Object(depth).WithChild("key", schema.New(schema.Props{Type: schema.String})).WithRequired("key").
 			With(func(p *schema.Props) { p.Default = nil })
 	case item.Type == schema.String && r.OneIn(2):
 		props.XListType = new("set")
@@ -83,8 +86,9 @@ func (r *Random) Object(depth int) *schema.Node {
 	}
 	n := schema.New(schema.Props{Type: schema.Object})
 	for _, name := range []string{"a", "b", "description", "d", "e"}[:2+r.IntN(4)] {
-		if n = n.WithChild(name, r.Schema(depth-1)); r.OneIn(6) {
-			n = n.WithRequired(true, name)
+		n = n.WithChild(name, r.Schema(depth-1))
+		if r.OneIn(6) {
+			n = n.WithRequired(name)
 		}
 	}
 	n = n.With(func(p *schema.Props) {

@@ -4,21 +4,22 @@ package schematest
 import (
 	"testing"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
-
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/schema"
-	"github.com/crdpatch/crdpatch/pkg/yamldoc"
 )
 
 // Widget returns the CRD of example.com/v1 Widget with the given spec.
-func Widget(spec *schema.Node) *schema.CRD {
-	return &schema.CRD{
+func Widget(spec *schema.Node) *schema.Unrolled {
+	return &schema.Unrolled{
 		Meta: metav1.ObjectMeta{Name: "widgets.example.com"},
 		Spec: v1.CustomResourceDefinitionSpec{
 			Group: "example.com", Scope: v1.NamespaceScoped,
-			Names:    v1.CustomResourceDefinitionNames{Kind: "Widget", ListKind: "WidgetList", Plural: "widgets", Singular: "widget"},
+			Names: v1.CustomResourceDefinitionNames{
+				Kind: "Widget", ListKind: "WidgetList", Plural: "widgets", Singular: "widget",
+			},
 			Versions: []v1.CustomResourceDefinitionVersion{{Name: "v1", Served: true, Storage: true}},
 		},
 		Roots: []*schema.Node{schema.New(schema.Props{Type: schema.Object}).WithChild("spec", spec)},
@@ -27,7 +28,9 @@ func Widget(spec *schema.Node) *schema.CRD {
 
 // Resource returns a Widget with the given spec.
 func Resource(spec any) map[string]any {
-	return map[string]any{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": map[string]any{"name": "w"}, "spec": spec}
+	return map[string]any{
+		"apiVersion": "example.com/v1", "kind": "Widget", "metadata": map[string]any{"name": "w"}, "spec": spec,
+	}
 }
 
 // Value parses a YAML object.

@@ -68,7 +68,9 @@ func (s Scope) includes(w *Waiver) bool {
 	if code.Topic == diag.TopicFiles {
 		return false
 	}
-	raises := slices.ContainsFunc(code.Commands, func(command string) bool { return slices.Contains(s.Commands, command) })
+	raises := slices.ContainsFunc(code.Commands, func(command string) bool {
+		return slices.Contains(s.Commands, command)
+	})
 	return raises && (s.Resources == nil || w.Kind == "" || slices.ContainsFunc(s.Resources, w.selectsKind))
 }
 
@@ -90,7 +92,10 @@ func Offer(findings diag.List) diag.List {
 
 func narrowest(repeats diag.List) Waiver {
 	first := repeats[0]
-	w := Waiver{Rule: first.Code, Kind: first.Kind, Version: first.Version, Path: first.Path, Match: cmp.Or(first.Subject, first.Message)}
+	w := Waiver{
+		Rule: first.Code, Kind: first.Kind, Version: first.Version, Path: first.Path,
+		Match: cmp.Or(first.Subject, first.Message),
+	}
 	for _, f := range repeats[1:] {
 		if f.Kind != w.Kind {
 			w.Kind = ""

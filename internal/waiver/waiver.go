@@ -73,7 +73,9 @@ func (w *Waiver) String() string {
 // YAML returns the waiver on one line, with an empty reason for the user to fill in.
 func (w *Waiver) YAML() string {
 	entries := []string{"rule: " + w.Rule}
-	for _, selector := range [][2]string{{"kind", w.Kind}, {"version", w.Version}, {"path", w.Path}, {"match", w.Match}} {
+	for _, selector := range [][2]string{
+		{"kind", w.Kind}, {"version", w.Version}, {"path", w.Path}, {"match", w.Match},
+	} {
 		if selector[1] != "" {
 			entries = append(entries, fmt.Sprintf("%s: %q", selector[0], selector[1]))
 		}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"strings"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,9 +16,10 @@ import (
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/crdpatch/crdpatch/pkg/bundle"
+	"github.com/crdpatch/crdpatch/internal/check/resource"
+	"github.com/crdpatch/crdpatch/internal/check/servererr"
+	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/pkg/schema"
-	"github.com/crdpatch/crdpatch/pkg/validate"
 )
 
 // Options adjust [RoundTrip]. The zero value is fine.
@@ -68,14 +68,20 @@ func Check(ctx context.Context, scheme *runtime.Scheme, bundlePath string, opts 
 	return errors.Join(faults...)
 }
 
-func checkVersion(ctx context.Context, scheme *runtime.Scheme, crd *schema.CRD, version int, opts Options) []error {
-	kind := runtimeschema.GroupVersionKind{Group: crd.Spec.Group, Version: crd.Spec.Versions[version].Name, Kind: crd.Kind()}
+func checkVersion(
+	ctx context.Context, scheme *runtime.Scheme, crd *schema.Unrolled, version int, opts Options,
+) []error {
+	kind := runtimeschema.GroupVersionKind{
+		Group: crd.Spec.Group, Version: crd.Spec.Versions[version].Name, Kind: crd.Kind(),
+	}
 	goType, known := scheme.AllKnownTypes()[kind]
 	if !known {
 		return []error{fmt.Errorf("%s %s: the scheme has no Go type for it", kind.Kind, kind.Version)}
 	}
-	shapes := schema.MapRoots([]*schema.CRD{crd}, schema.NewRewriter(shapeOnly).Rewrite)[0]
-	validator, err := validate.NewValidator(shapes, version, validate.Options{WithStatus: true})
+	shapes := crd.WithRoots(func(_ int, root *schema.Node) *schema.Node {
+		return schema.NewRewriter(shapeOnly).Rewrite(root)
+	})
+	validator, err := resource.NewValidator(shapes, version, resource.Options{WithStatus: true})
 	if err != nil {
 		return []error{err}
 	}
@@ -86,12 +92,13 @@ func checkVersion(ctx context.Context, scheme *runtime.Scheme, crd *schema.CRD, 
 		report := func(field, fault string) {
 			if place := indexes.ReplaceAllString(field, "[*]"); !seen[place] {
 				seen[place] = true
-				faults = append(faults, fmt.Errorf("%s %s, seed %d: %s %s", kind.Kind, kind.Version, seed, field, fault))
+				faults = append(faults,
+					fmt.Errorf("%s %s, seed %d: %s %s", kind.Kind, kind.Version, seed, field, fault))
 			}
 		}
 		value := reflect.New(goType)
 		newFiller(seed, opts.Fillers).fill(value.Elem(), 0)
-		var object validate.Object
+		var object resource.Object
 		data, err := json.Marshal(value.Interface())
 		if err == nil {
 			err = kubejson.Unmarshal(data, &object)
@@ -108,8 +115,7 @@ func checkVersion(ctx context.Context, scheme *runtime.Scheme, crd *schema.CRD, 
 		}
 		for _, cause := range verdict.Refusals {
 			if cause.Type == metav1.CauseTypeTypeInvalid {
-				_, detail, _ := strings.Cut(cause.Message, " in body ")
-				report(cause.Field, "is mistyped: it "+detail)
+				report(cause.Field, "is mistyped: it "+servererr.Reason(cause))
 			}
 		}
 	}
@@ -122,7 +128,8 @@ var indexes = regexp.MustCompile(`\[\d+\]`)
 func shapeOnly(n *schema.Node) *schema.Node {
 	return n.With(func(p *schema.Props) {
 		*p = schema.Props{
-			Type: p.Type, Nullable: p.Nullable, XIntOrString: p.XIntOrString, AdditionalProperties: p.AdditionalProperties,
+			Type: p.Type, Nullable: p.Nullable, XIntOrString: p.XIntOrString,
+			AdditionalProperties:   p.AdditionalProperties,
 			XPreserveUnknownFields: p.XPreserveUnknownFields,
 		}
 	})

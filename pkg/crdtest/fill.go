@@ -56,7 +56,8 @@ func (f *filler) fill(v reflect.Value, turns int) {
 		if f.entered[t.Elem()] > 0 || f.entered[t] > 0 {
 			turns++
 		}
-		if f.budget <= 0 || turns > 0 && f.random.Intn(turns+1) > 0 && (f.entered[t.Elem()] > 0 || f.entered[t] > 0 || turns > 1) {
+		if f.budget <= 0 ||
+			turns > 0 && f.random.Intn(turns+1) > 0 && (f.entered[t.Elem()] > 0 || f.entered[t] > 0 || turns > 1) {
 			return
 		}
 	default:
@@ -76,7 +77,8 @@ func (f *filler) fill(v reflect.Value, turns int) {
 			f.fill(v.Index(i), turns)
 		}
 	case reflect.Map:
-		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		key := reflect.New(t.Key()).Elem()
+		value := reflect.New(t.Elem()).Elem()
 		f.fill(key, turns)
 		f.fill(value, turns)
 		v.Set(reflect.MakeMap(t))
@@ -103,7 +105,9 @@ func (f *filler) fill(v reflect.Value, turns int) {
 }
 
 func sampleObject() map[string]any {
-	return map[string]any{"apiVersion": "example.com/v1", "kind": "Sample", "nested": map[string]any{"list": []any{"a", 1.5}}}
+	return map[string]any{
+		"apiVersion": "example.com/v1", "kind": "Sample", "nested": map[string]any{"list": []any{"a", 1.5}},
+	}
 }
 
 // builtinFillers cover the common types that not every field value is valid for. Raw JSON gets an object, the one
@@ -114,7 +118,9 @@ func builtinFillers() []any {
 		func(v *json.RawMessage, _ randfill.Continue) { *v = json.RawMessage(raw) },
 		func(v *v1.JSON, _ randfill.Continue) { v.Raw = []byte(raw) },
 		func(v *runtime.RawExtension, _ randfill.Continue) { v.Raw = []byte(raw) },
-		func(v *metav1.FieldsV1, _ randfill.Continue) { _ = v.UnmarshalJSON([]byte(`{"f:spec":{}}`)) }, // It only copies.
+		func(v *metav1.FieldsV1, _ randfill.Continue) {
+			_ = v.UnmarshalJSON([]byte(`{"f:spec":{}}`))
+		}, // It only copies.
 		func(v *unstructured.Unstructured, _ randfill.Continue) { v.Object = sampleObject() },
 		func(v *json.Number, c randfill.Continue) { *v = json.Number(strconv.Itoa(c.Intn(1000))) },
 		func(v *time.Time, c randfill.Continue) { *v = time.Unix(c.Int63n(1<<32), 0).UTC() },
@@ -122,7 +128,8 @@ func builtinFillers() []any {
 			*v = *resource.NewMilliQuantity(c.Int63n(1<<20), resource.DecimalSI)
 		},
 		func(v *intstr.IntOrString, c randfill.Continue) {
-			if *v = intstr.FromInt32(c.Int31()); c.Bool() {
+			*v = intstr.FromInt32(c.Int31())
+			if c.Bool() {
 				*v = intstr.FromString("50%")
 			}
 		},

@@ -130,8 +130,8 @@ func (l List) Count(severity Severity) int {
 // HasErrors reports whether any finding fails the run.
 func (l List) HasErrors() bool { return l.Count(Error) > 0 }
 
-// Grouped returns the findings in file order, each with its repeats: one cause shows in every copy, kind and bundle that
-// holds it.
+// Grouped returns the findings in file order, each with its repeats: one cause shows in every copy, kind and bundle
+// that holds it.
 func (l List) Grouped() []List {
 	order := func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),

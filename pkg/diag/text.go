@@ -95,3 +95,12 @@ func Clip(text string, limit int) string {
 	}
 	return text
 }
+
+// Some returns the first few names, and the number of the others.
+func Some(names []string) string {
+	const shown = 5
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return strings.Join(names[:shown], ", ") + " and " + Number(len(names)-shown) + " more"
+}

@@ -4,15 +4,13 @@ import (
 	"encoding/json"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
-// CRD is a CustomResourceDefinition whose schemas are graphs.
+// CRD is a CustomResourceDefinition whose schemas are graphs. They have a cycle where a Go type is recursive.
 type CRD struct {
 	// Meta and Spec hold everything but the schemas.
 	Meta metav1.ObjectMeta
@@ -76,7 +74,8 @@ func (c *CRD) SourceOf(version int, path Path, key string) Source {
 		} else {
 			location = append(location, "properties", step)
 		}
-		if n = n.Child(step); n.Origin.File != "" {
+		n = n.Child(step)
+		if n.Origin.File != "" {
 			source = n.Origin.Source
 		}
 	}
@@ -101,31 +100,10 @@ func (c *CRD) Position(path ...any) diag.Position {
 	return c.Locate(path...)
 }
 
-// V1 returns the CRD in the API's own type. The graphs must have no cycles, and the result shares its schemas' parts.
-func (c *CRD) V1() *v1.CustomResourceDefinition {
-	convert := Memo(func(n *Node, convert func(*Node) *Props) *Props {
-		props := n.Props
-		props.Description = n.Description
-		if len(n.Fields) > 0 {
-			props.Properties = make(map[string]Props, len(n.Fields))
-			for _, field := range n.Fields {
-				props.Properties[field.Name] = *convert(field.Node)
-			}
-		}
-		if n.Elem != nil && n.Type == Array {
-			props.Items = &v1.JSONSchemaPropsOrArray{Schema: convert(n.Elem)}
-		} else if n.Elem != nil {
-			props.AdditionalProperties = &v1.JSONSchemaPropsOrBool{Allows: true, Schema: convert(n.Elem)}
-		}
-		return &props
-	})
-	return c.Frame(func(version int) *Props { return convert(c.Roots[version]) })
-}
-
 // Frame returns the CRD in the API's own type, with the given schemas in place of its own.
 func (c *CRD) Frame(schemaOf func(version int) *Props) *v1.CustomResourceDefinition {
 	crd := &v1.CustomResourceDefinition{
-		APIVersion: apiextensionsv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition",
+		APIVersion: v1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition",
 		ObjectMeta: *c.Meta.DeepCopy(),
 		Spec:       *c.Spec.DeepCopy(),
 	}
@@ -143,15 +121,6 @@ func (c *CRD) FrameJSON() []byte {
 		Metadata metav1.ObjectMeta               `json:"metadata"`
 		Spec     v1.CustomResourceDefinitionSpec `json:"spec"`
 	}{crd.TypeMeta, crd.ObjectMeta, crd.Spec}))
-}
-
-// Size returns the bytes of the CRD's document as compact JSON, with its schemas measured by sizeOf.
-func (c *CRD) Size(sizeOf func(*Node) int) int {
-	size := len(c.FrameJSON())
-	for _, root := range c.Roots {
-		size += sizeOf(root) - len("{}")
-	}
-	return size
 }
 
 // Version returns the index of the named version, or -1.

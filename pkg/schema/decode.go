@@ -8,17 +8,16 @@ import (
 	"reflect"
 	"slices"
 
+	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
-
-	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
 // Decode reads a CRD from its parsed document, which it does not change. locate becomes [CRD.Locate]. The status and
 // the metadata that a server sets are left behind. The CRD is nil if there are findings.
-func Decode(document any, locate func(path ...any) diag.Position) (*CRD, diag.List) {
+func Decode(document any, locate func(path ...any) diag.Position) (*Unrolled, diag.List) {
 	crd := &CRD{Locate: locate}
 	d := newDecoder(crd)
 
@@ -50,9 +49,11 @@ func Decode(document any, locate func(path ...any) diag.Position) (*CRD, diag.Li
 		return nil, d.findings
 	}
 	crd.Spec = typed.Spec
-	crd.Meta = metav1.ObjectMeta{Name: typed.Name, Labels: typed.Labels, Annotations: typed.Annotations, Finalizers: typed.Finalizers}
+	crd.Meta = metav1.ObjectMeta{
+		Name: typed.Name, Labels: typed.Labels, Annotations: typed.Annotations, Finalizers: typed.Finalizers,
+	}
 	delete(crd.Meta.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
-	return crd, nil
+	return &Unrolled{*crd}, nil
 }
 
 // UnmarshalStrict decodes JSON as the API server does under strict field validation.
@@ -117,14 +118,16 @@ func (d *decoder) node(value any, at []any) *Node {
 			n.Description = text
 		case key == "properties" && isObject:
 			n.Fields = d.properties(children, append(at, key))
-		case isObject && (key == "items" && object["type"] == Array || key == "additionalProperties" && object["type"] != Array):
+		case isObject &&
+			(key == "items" && object["type"] == Array || key == "additionalProperties" && object["type"] != Array):
 			n.Elem = d.node(children, append(at, key))
 		default:
 			own[key] = value
 		}
 	}
 	data, err := json.Marshal(own)
-	if n.Keywords = d.keywords[string(data)]; n.Keywords == nil {
+	n.Keywords = d.keywords[string(data)]
+	if n.Keywords == nil {
 		var props Props
 		if err == nil {
 			err = UnmarshalStrict(data, &props)

@@ -39,10 +39,11 @@ func Internalizer() func(*Node) *apiextensions.JSONSchemaProps {
 }
 
 // Internal returns the CRD as the API server holds it when it checks a create: defaulted, and in its internal type.
-func (c *CRD) Internal() *apiextensions.CustomResourceDefinition {
+func (c *Unrolled) Internal() *apiextensions.CustomResourceDefinition {
 	// The conversion moves a schema that all versions share to the top. It is given a token for each distinct schema,
 	// which is cheap to compare and convert.
-	digestOf, roots := Digester(), map[string]*Node{}
+	digestOf := Digester()
+	roots := map[string]*Node{}
 	external := c.Frame(func(version int) *Props {
 		token := ""
 		if len(c.Roots) > 1 {

@@ -120,7 +120,7 @@ func (n *Node) WithChild(step string, child *Node) *Node {
 	case step == Each:
 		c.Elem = child
 	case child == nil && found:
-		c = n.WithRequired(false, step)
+		c = n.WithOptional(step)
 		c.Fields = slices.Delete(slices.Clone(n.Fields), i, i+1)
 	case found:
 		c.Fields = slices.Clone(n.Fields)
@@ -131,13 +131,17 @@ func (n *Node) WithChild(step string, child *Node) *Node {
 	return c
 }
 
-// WithRequired returns a copy of n in which the named fields are required, or optional.
-func (n *Node) WithRequired(required bool, names ...string) *Node {
+// WithRequired returns a copy of n in which the named fields are required.
+func (n *Node) WithRequired(names ...string) *Node {
+	return n.With(func(p *Props) { p.Required = union(p.Required, names) })
+}
+
+// WithOptional returns a copy of n in which the named fields are optional.
+func (n *Node) WithOptional(names ...string) *Node {
 	return n.With(func(p *Props) {
-		p.Required = slices.DeleteFunc(slices.Clone(p.Required), func(name string) bool { return slices.Contains(names, name) })
-		if required {
-			p.Required = union(p.Required, names)
-		}
+		p.Required = slices.DeleteFunc(slices.Clone(p.Required), func(name string) bool {
+			return slices.Contains(names, name)
+		})
 	})
 }
 
@@ -147,7 +151,9 @@ func (n *Node) Demands(name string) bool {
 }
 
 func (n *Node) fieldIndex(name string) (int, bool) {
-	return slices.BinarySearchFunc(n.Fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) })
+	return slices.BinarySearchFunc(n.Fields, name, func(f Field, name string) int {
+		return strings.Compare(f.Name, name)
+	})
 }
 
 // Children yields each step below n with its node: the fields in order, then the element.

@@ -49,7 +49,8 @@ func ParsePath(text string) (Path, error) {
 		end := 1 + strings.IndexAny(rest[1:]+".", ".[")
 		switch {
 		case strings.HasPrefix(rest, Each), strings.HasPrefix(rest, "[]"):
-			name, end = Each, strings.Index(rest, "]")+1
+			name = Each
+			end = strings.Index(rest, "]") + 1
 		case bracketed && quoted != "" && strings.HasPrefix(inside[len(quoted):], "]"):
 			end = len(quoted) + 2
 		case rest[0] != '.' || end == 1:
@@ -59,7 +60,8 @@ func ParsePath(text string) (Path, error) {
 		default:
 			name = rest[1:end]
 		}
-		path, rest = append(path, name), rest[end:]
+		path = append(path, name)
+		rest = rest[end:]
 	}
 	return path, nil
 }
@@ -67,7 +69,8 @@ func ParsePath(text string) (Path, error) {
 // At returns the node at the end of path, or nil.
 func (n *Node) At(path Path) *Node {
 	for _, step := range path {
-		if n = n.Child(step); n == nil {
+		n = n.Child(step)
+		if n == nil {
 			return nil
 		}
 	}
@@ -83,7 +86,8 @@ func (n *Node) EditAt(path Path, edit func(*Node) *Node) *Node {
 	return n.WithChild(path[0], n.Child(path[0]).EditAt(path[1:], edit))
 }
 
-// AtValue returns the schema of the value at some keys and indexes of a resource, or nil where the schema does not reach.
+// AtValue returns the schema of the value at some keys and indexes of a resource, or nil where the schema does not
+// reach.
 func (n *Node) AtValue(steps []any) *Node {
 	for _, step := range steps {
 		key, _ := step.(string)
@@ -93,4 +97,21 @@ func (n *Node) AtValue(steps []any) *Node {
 		}
 	}
 	return n
+}
+
+// PathOf returns the path to the schema of the value at some keys and indexes, as far as the schema reaches.
+func (n *Node) PathOf(steps []any) Path {
+	var path Path
+	for _, step := range steps {
+		key, _ := step.(string)
+		if n.Child(key) == nil {
+			key = Each
+		}
+		n = n.Child(key)
+		if n == nil {
+			break
+		}
+		path = append(path, key)
+	}
+	return path
 }

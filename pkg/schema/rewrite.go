@@ -21,7 +21,8 @@ func (r *Rewriter) Rewrite(n *Node) *Node {
 		return done
 	}
 	c := r.edit(n).Copy()
-	r.nodes[n], r.nodes[c] = c, c
+	r.nodes[n] = c
+	r.nodes[c] = c
 	if len(c.Fields) > 0 {
 		fields, ok := r.fields[&c.Fields[0]]
 		if !ok {
@@ -50,7 +51,8 @@ func (n *Node) MapChildren(edit func(step string, child *Node) *Node) *Node {
 			i, _ := result.fieldIndex(step)
 			result.Fields[i].Node = edited
 		default:
-			result, ownsFields = result.WithChild(step, edited), true
+			result = result.WithChild(step, edited)
+			ownsFields = true
 		}
 	}
 	return result

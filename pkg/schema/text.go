@@ -78,14 +78,18 @@ func Paragraphs(text string) []string {
 	continues, inItem := false, false
 	for line := range strings.Lines(text) {
 		trimmed := strings.TrimSpace(line)
-		isItem, isCode := listItem.MatchString(line), !inItem && (line[0] == '\t' || strings.HasPrefix(line, "  "))
+		isItem := listItem.MatchString(line)
+		isCode := !inItem && (line[0] == '\t' || strings.HasPrefix(line, "  "))
 		switch {
 		case trimmed == "":
-			continues, inItem = false, false
+			continues = false
+			inItem = false
 		case continues && !isItem && !isCode:
 			paragraphs[len(paragraphs)-1] += " " + trimmed
 		default:
-			paragraphs, continues, inItem = append(paragraphs, trimmed), isItem || !isCode, isItem
+			paragraphs = append(paragraphs, trimmed)
+			continues = isItem || !isCode
+			inItem = isItem
 		}
 	}
 	return paragraphs

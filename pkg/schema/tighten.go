@@ -13,13 +13,16 @@ import (
 // CEL cost estimate does not look under allOf. Where two keywords cannot both hold, such as defaults, over wins.
 func Tighten(base, over Props) (Props, error) {
 	p := base
-	p.Type, p.Title = cmp.Or(over.Type, base.Type), cmp.Or(over.Title, base.Title)
+	p.Type = cmp.Or(over.Type, base.Type)
+	p.Title = cmp.Or(over.Title, base.Title)
 	p.Format = cmp.Or(over.Format, base.Format)
-	p.Default, p.Example = cmp.Or(over.Default, base.Default), cmp.Or(over.Example, base.Example)
+	p.Default = cmp.Or(over.Default, base.Default)
+	p.Example = cmp.Or(over.Example, base.Example)
 	p.ExternalDocs = cmp.Or(over.ExternalDocs, base.ExternalDocs)
 	p.XMapType = cmp.Or(over.XMapType, base.XMapType)
 	p.XPreserveUnknownFields = cmp.Or(over.XPreserveUnknownFields, base.XPreserveUnknownFields)
-	p.Nullable, p.UniqueItems = base.Nullable || over.Nullable, base.UniqueItems || over.UniqueItems
+	p.Nullable = base.Nullable || over.Nullable
+	p.UniqueItems = base.UniqueItems || over.UniqueItems
 	p.XEmbeddedResource = base.XEmbeddedResource || over.XEmbeddedResource
 	p.XIntOrString = base.XIntOrString || over.XIntOrString
 	if over.XListType != nil && (over.XListMapKeys != nil || *over.XListType != "map") {
@@ -27,15 +30,20 @@ func Tighten(base, over Props) (Props, error) {
 	}
 	p.XListType = cmp.Or(over.XListType, base.XListType)
 
-	p.MinLength, p.MaxLength = tighter(base.MinLength, over.MinLength, 1), tighter(base.MaxLength, over.MaxLength, -1)
-	p.MinItems, p.MaxItems = tighter(base.MinItems, over.MinItems, 1), tighter(base.MaxItems, over.MaxItems, -1)
+	p.MinLength = tighter(base.MinLength, over.MinLength, 1)
+	p.MaxLength = tighter(base.MaxLength, over.MaxLength, -1)
+	p.MinItems = tighter(base.MinItems, over.MinItems, 1)
+	p.MaxItems = tighter(base.MaxItems, over.MaxItems, -1)
 	p.MinProperties = tighter(base.MinProperties, over.MinProperties, 1)
 	p.MaxProperties = tighter(base.MaxProperties, over.MaxProperties, -1)
-	p.Minimum, p.ExclusiveMinimum = tighterLimit(base.Minimum, base.ExclusiveMinimum, over.Minimum, over.ExclusiveMinimum, 1)
-	p.Maximum, p.ExclusiveMaximum = tighterLimit(base.Maximum, base.ExclusiveMaximum, over.Maximum, over.ExclusiveMaximum, -1)
+	p.Minimum, p.ExclusiveMinimum = tighterLimit(base.Minimum, base.ExclusiveMinimum, over.Minimum,
+		over.ExclusiveMinimum, 1)
+	p.Maximum, p.ExclusiveMaximum = tighterLimit(base.Maximum, base.ExclusiveMaximum, over.Maximum,
+		over.ExclusiveMaximum, -1)
 
 	// A node has room for one pattern and one divisor.
-	p.Pattern, p.MultipleOf = cmp.Or(over.Pattern, base.Pattern), cmp.Or(over.MultipleOf, base.MultipleOf)
+	p.Pattern = cmp.Or(over.Pattern, base.Pattern)
+	p.MultipleOf = cmp.Or(over.MultipleOf, base.MultipleOf)
 	if base.Pattern != "" && base.Pattern != p.Pattern {
 		p.AllOf = append(slices.Clip(p.AllOf), Props{Pattern: base.Pattern})
 	}
@@ -51,14 +59,18 @@ func Tighten(base, over Props) (Props, error) {
 	}
 	if over.Enum != nil {
 		p.Enum = slices.DeleteFunc(slices.Clone(over.Enum), func(value v1.JSON) bool {
-			return base.Enum != nil && !slices.ContainsFunc(base.Enum, func(b v1.JSON) bool { return string(b.Raw) == string(value.Raw) })
+			return base.Enum != nil && !slices.ContainsFunc(base.Enum, func(b v1.JSON) bool {
+				return string(b.Raw) == string(value.Raw)
+			})
 		})
 		if len(p.Enum) == 0 {
 			return base, errors.New("the enum has no value in common with the enum of its type")
 		}
 	}
-	if err := errors.Join(crossed("minimum", p.Minimum, "maximum", p.Maximum), crossed("minLength", p.MinLength, "maxLength", p.MaxLength),
-		crossed("minItems", p.MinItems, "maxItems", p.MaxItems), crossed("minProperties", p.MinProperties, "maxProperties", p.MaxProperties)); err != nil {
+	if err := errors.Join(crossed("minimum", p.Minimum, "maximum", p.Maximum),
+		crossed("minLength", p.MinLength, "maxLength", p.MaxLength),
+		crossed("minItems", p.MinItems, "maxItems", p.MaxItems),
+		crossed("minProperties", p.MinProperties, "maxProperties", p.MaxProperties)); err != nil {
 		return base, err
 	}
 	return p, nil
@@ -72,7 +84,9 @@ func tighter[T cmp.Ordered](a, b *T, direction int) *T {
 	return a
 }
 
-func tighterLimit(base *float64, baseExclusive bool, over *float64, overExclusive bool, direction int) (*float64, bool) {
+func tighterLimit(
+	base *float64, baseExclusive bool, over *float64, overExclusive bool, direction int,
+) (*float64, bool) {
 	switch {
 	case over == nil || base != nil && *base == *over:
 		return base, baseExclusive || overExclusive

@@ -21,8 +21,6 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/crdpatch/crdpatch/pkg/crdpatch"
-	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/generate"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -59,20 +57,24 @@ func TestSameAsControllerGen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			checkOut(t, source.module)
 			packages := source.packages
-			api, findings, err := generate.Load(t.Context(), generate.Options{Packages: packages, OmitToolVersion: true})
-			if err != nil || withoutDeadMarkers(findings).HasErrors() {
-				t.Fatal(err, findings)
+			cfg := &crdpatch.Config{OmitToolVersion: true}
+			for _, code := range []string{"marker-unknown", "marker-misplaced", "marker-invalid"} {
+				cfg.Waivers = append(cfg.Waivers, crdpatch.Waiver{Rule: code, Reason: "The migration guide waives dead markers."})
 			}
-			crds, findings := crdpatch.Process(api.CRDs, crdpatch.Options{Markers: api.Markers})
-			if withoutDeadMarkers(findings).HasErrors() {
-				t.Fatal(findings)
+			api, err := crdpatch.FromGo(t.Context(), cfg, packages...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			crds, findings, err := api.CRDs(t.Context())
+			if err != nil || findings.HasErrors() {
+				t.Fatal(err, findings)
 			}
 			theirs := controllerGen(t, packages)
 			if len(theirs) == 0 || len(theirs) != len(crds) {
 				t.Fatalf("got %d CRDs, controller-gen made %d", len(crds), len(theirs))
 			}
 			c := comparison{T: t, reported: map[string]bool{}, allowed: map[string]int{}}
-			for _, ours := range crdpatch.Unroll(crds) {
+			for _, ours := range schema.Unroll(crds) {
 				c.compareCRD(ours, theirs[ours.Meta.Name])
 			}
 			t.Logf("%d CRDs, %d nodes; deliberate differences: %v", len(crds), c.nodes, c.allowed)
@@ -117,7 +119,7 @@ type comparison struct {
 	nodes    int
 }
 
-func (c *comparison) compareCRD(ours *schema.CRD, theirs apiextensionsv1.CustomResourceDefinition) {
+func (c *comparison) compareCRD(ours *schema.Unrolled, theirs apiextensionsv1.CustomResourceDefinition) {
 	frame := ours.Frame(func(int) *schema.Props { return nil })
 	ignoreSchemas := cmpopts.IgnoreFields(apiextensionsv1.CustomResourceValidation{}, "OpenAPIV3Schema")
 	if diff := cmp.Diff(&theirs, frame, ignoreSchemas, cmpopts.EquateEmpty()); diff != "" {
@@ -183,9 +185,4 @@ func (c *comparison) report(at place, n *schema.Node, text string) {
 		c.reported[cause] = true
 		c.Errorf("%s %s (%s) %s", at.name, at.path, n.Origin.Label, strings.ReplaceAll(text, "\u00a0", " "))
 	}
-}
-
-// withoutDeadMarkers does what the waivers of the migration guide do.
-func withoutDeadMarkers(findings diag.List) diag.List {
-	return slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return strings.HasPrefix(f.Code, "marker-") })
 }

@@ -9,12 +9,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/crdpatch/crdpatch/internal/check/resource"
 	"github.com/crdpatch/crdpatch/internal/schematest"
+	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/pkg/apis/workflow/v1alpha1"
-	"github.com/crdpatch/crdpatch/pkg/bundle"
 	"github.com/crdpatch/crdpatch/pkg/crdtest"
 	"github.com/crdpatch/crdpatch/pkg/schema"
-	"github.com/crdpatch/crdpatch/pkg/validate"
 )
 
 const manifests = "../../../../manifests"
@@ -24,11 +24,11 @@ var (
 	loaded  sync.Map
 )
 
-func crdOf(t *testing.T, bundleName, kind string) *schema.CRD {
+func crdOf(t *testing.T, bundleName, kind string) *schema.Unrolled {
 	t.Helper()
 	path := filepath.Join(manifests, bundleName, "argoproj.io_"+strings.ToLower(kind)+"s.yaml")
 	if crd, ok := loaded.Load(path); ok {
-		return crd.(*schema.CRD)
+		return crd.(*schema.Unrolled)
 	}
 	crds, findings, err := bundle.Load(t.Context(), bundle.ReadOptions{}, path)
 	if len(crds) != 1 {
@@ -41,8 +41,8 @@ func crdOf(t *testing.T, bundleName, kind string) *schema.CRD {
 // verdictOn returns what a bundle has against an object, whose fields beside its kind and metadata are given in YAML.
 func verdictOn(t *testing.T, bundleName, kind, fields string) string {
 	t.Helper()
-	object := schematest.Value(t, "{apiVersion: argoproj.io/v1alpha1, kind: "+kind+", metadata: {generateName: a-}, "+fields+"}").(validate.Object)
-	validator, err := validate.NewValidator(crdOf(t, bundleName, kind), 0, validate.Options{Only: []validate.Object{object}, WithStatus: true})
+	object := schematest.Value(t, "{apiVersion: argoproj.io/v1alpha1, kind: "+kind+", metadata: {generateName: a-}, "+fields+"}").(resource.Object)
+	validator, err := resource.NewValidator(crdOf(t, bundleName, kind), 0, resource.Options{Only: []resource.Object{object}, WithStatus: true})
 	if err != nil {
 		t.Fatal(err)
 	}

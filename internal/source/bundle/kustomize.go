@@ -1,0 +1,160 @@
+package bundle
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
+
+// remoteRef matches what kustomize takes for a git repository.
+var remoteRef = regexp.MustCompile(`^(?i)(git::)?((https?|ssh|file)://|[a-z][\w-]*@[\w.-]+:|github\.com[/:])`)
+
+func isRemote(ref string) bool {
+	_, err := os.Stat(ref)
+	return err != nil && remoteRef.MatchString(ref)
+}
+
+// IsKustomization reports whether a file has one of the names under which kustomize looks for a kustomization.
+func IsKustomization(path string) bool {
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
+}
+
+// kustomizationFiles returns ref if it is a kustomization file, or those in it if it is a folder.
+func kustomizationFiles(ref string) []string {
+	var files []string
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		file := filepath.Join(ref, name)
+		if filepath.Base(ref) == name {
+			file = ref
+		}
+		if info, err := os.Stat(file); err == nil && !info.IsDir() && ref != "" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// readKustomization reads a plain list of files itself, which takes a fifth of the time and keeps their lines.
+func readKustomization(ctx context.Context, files []string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
+	listed := listedFiles(files[0])
+	if len(listed) == 0 || len(files) > 1 {
+		// Absolute, or kustomize could take the folder for a URL.
+		dir, err := filepath.Abs(filepath.Dir(files[0]))
+		if err != nil {
+			return nil, nil, err
+		}
+		return buildKustomization(ctx, dir, files[0], opts)
+	}
+	documents, findings, err := yamldoc.ReadSchemas(ctx, listed, nil)
+	return slices.DeleteFunc(documents, func(d *yamldoc.Document) bool {
+		local := d.Text("metadata", "annotations", konfig.IgnoredByKustomizeAnnotation)
+		return local != "" && local != "false"
+	}), findings, err
+}
+
+// listedFiles returns the resources of a valid kustomization that does nothing but list distinct files in its own
+// folder. For any other it returns nil, and leaves the verdict to kustomize.
+func listedFiles(file string) []string {
+	var k types.Kustomization
+	text, err := os.ReadFile(file)
+	if err != nil || k.Unmarshal(text) != nil || len(k.EnforceFields()) > 0 ||
+		!reflect.DeepEqual(k, types.Kustomization{TypeMeta: k.TypeMeta, MetaData: k.MetaData, Resources: k.Resources}) {
+		return nil
+	}
+	root, err := os.OpenRoot(filepath.Dir(file))
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	var files []string
+	for _, resource := range k.Resources {
+		path := filepath.Join(root.Name(), resource)
+		if info, err := root.Stat(resource); err != nil || !info.Mode().IsRegular() || slices.Contains(files, path) {
+			return nil
+		}
+		files = append(files, path)
+	}
+	return files
+}
+
+// watchedDisk tells which files kustomize reads.
+type watchedDisk struct {
+	filesys.FileSystem
+	onRead func(path string)
+}
+
+func (d watchedDisk) ReadFile(path string) ([]byte, error) {
+	data, err := d.FileSystem.ReadFile(path)
+	if err == nil {
+		d.onRead(path)
+	}
+	return data, err
+}
+
+// kustomizing guards the OpenAPI schema, which kustomize keeps in a global variable.
+var kustomizing sync.Mutex
+
+// cleanupTime is how long an interrupted build gets to remove its git clones. Kustomize cannot be cancelled, but
+// Ctrl-C also ends its git.
+const cleanupTime = time.Second
+
+// buildKustomization runs kustomize, without plugins, on a folder or URL. name stands for it in positions.
+func buildKustomization(
+	ctx context.Context, target, name string, opts ReadOptions,
+) ([]*yamldoc.Document, diag.List, error) {
+	var built resmap.ResMap
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		kustomizing.Lock()
+		defer kustomizing.Unlock()
+		built, err = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).
+			Run(watchedDisk{filesys.MakeFsOnDisk(), opts.OnRead}, target)
+	}()
+	failed := func(err error) diag.List {
+		return diag.List{diag.Errorf(diag.Position{File: name}, CodeKustomize, "kustomize cannot build this: %v", err)}
+	}
+	select {
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(cleanupTime):
+		}
+		return nil, nil, ctx.Err()
+	case <-done:
+		if err != nil {
+			return nil, failed(err), ctx.Err()
+		}
+	}
+
+	var documents []*yamldoc.Document
+	var findings diag.List
+	for _, resource := range built.Resources() {
+		text, err := resource.MarshalJSON()
+		if err != nil {
+			return nil, failed(err), nil
+		}
+		parsed, problems := yamldoc.Parse(name, text)
+		findings = append(findings, problems...)
+		for _, d := range parsed {
+			// Without its positions, which lie in text that the user never sees.
+			documents = append(documents, &yamldoc.Document{File: name, Value: d.Value})
+		}
+	}
+	return documents, findings, nil
+}

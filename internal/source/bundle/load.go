@@ -1,0 +1,50 @@
+package bundle
+
+import (
+	"context"
+	"slices"
+
+	"github.com/crdpatch/crdpatch/internal/parallel"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
+	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
+)
+
+// Load is [Read] for any number of bundles, with each CRD decoded into a graph. A CRD that cannot be decoded is a
+// finding. Of several refs, some may hold no CRD.
+func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.Unrolled, diag.List, error) {
+	type bundle struct {
+		documents []*yamldoc.Document
+		findings  diag.List
+	}
+	bundles := make([]bundle, len(refs))
+	err := parallel.Each(ctx, "reading bundles", len(refs), func(i int) (err error) {
+		if !slices.Contains(refs[:i], refs[i]) {
+			bundles[i].documents, bundles[i].findings, err = Read(ctx, refs[i], opts)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var documents []*yamldoc.Document
+	var findings diag.List
+	for _, b := range bundles {
+		documents = append(documents, b.documents...)
+		findings = append(findings, b.findings...)
+	}
+	documents, repeats := SelectCRDs(documents)
+	if len(documents) > 0 {
+		findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Code == CodeNoCRDs })
+	}
+
+	crds := make([]*schema.Unrolled, len(documents))
+	problems := make([]diag.List, len(documents))
+	err = parallel.Each(ctx, "decoding CRDs", len(documents), func(i int) error {
+		crds[i], problems[i] = schema.Decode(documents[i].Value, documents[i].Position)
+		return nil
+	})
+	return slices.DeleteFunc(crds, func(crd *schema.Unrolled) bool {
+		return crd == nil
+	}), slices.Concat(findings, repeats, slices.Concat(problems...)), err
+}
