@@ -77,6 +77,8 @@ func (r *reporter) reports(
 
 func (r *reporter) loadConfig(cmd *cobra.Command) (err error) {
 	switch {
+	case cmd.Name() == "init":
+		r.config = &config.Config{}
 	case r.configFile != "":
 		r.config, err = config.Load(r.configFile)
 	case cmd.Flag("config").Changed:

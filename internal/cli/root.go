@@ -49,13 +49,14 @@ func Main() int {
 	root := &cobra.Command{
 		Use:   "crdpatch",
 		Short: "Turn Go API types into CRDs that install, lose no data and catch mistakes",
-		Example: `  crdpatch generate ./api/...
+		Example: `  crdpatch init
+  crdpatch generate
   crdpatch verify`,
 		Version:       cmp.Or(version, moduleVersion()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out),
+	root.AddCommand(initCommand(out), generateCommand(out), verifyCommand(out), patchCommand(out), validateCommand(out),
 		inspectCommand(out), diffCommand(out),
 		explainCommand(out), docsCommand(out))
 

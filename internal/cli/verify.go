@@ -11,7 +11,8 @@ import (
 )
 
 func verifyCommand(out *reporter) *cobra.Command {
-	var clientSide bool
+	var clientSide, installed bool
+	var apply verify.ApplyOptions
 	var server embedded.Options
 	var remote clusterFlags
 	cmd := &cobra.Command{
@@ -35,6 +36,14 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 	cmd.Flags().BoolVar(&clientSide, "client-side", false, "hold every bundle to the size limit of plain kubectl apply")
 	cmd.Flags().BoolVar(&server.Verbose, "verbose", false, "show the logs of the embedded server")
 	remote.register(cmd)
+	cmd.Flags().BoolVar(&installed, "installed", false,
+		"check the CRDs and objects that the cluster holds, in place of a dry run")
+	cmd.Flags().StringVar(&apply.FieldManager, "field-manager", verify.KubectlManager,
+		"the field manager that will apply the bundle to the cluster")
+	cmd.Flags().BoolVar(&apply.ForceConflicts, "force-conflicts", false,
+		"let the dry run take fields from other field managers")
+	cmd.MarkFlagsMutuallyExclusive("installed", "field-manager")
+	cmd.MarkFlagsMutuallyExclusive("installed", "force-conflicts")
 	return out.reports(cmd, func(cmd *cobra.Command, refs []string) (report.Result, error) {
 		// The server makes much short-lived garbage: this saves a fifth of the work, for half as much memory again.
 		debug.SetGCPercent(200)
@@ -44,7 +53,7 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 		}
 		return verify.Run(cmd.Context(), verify.Request{
 			Bundles: refs, Config: out.config, Waivers: out.waivers, ClientSide: clientSide, Server: server,
-			Cluster: cluster, Installed: remote.installed, Apply: remote.apply,
+			Cluster: cluster, Installed: installed, Apply: apply,
 		})
 	})
 }

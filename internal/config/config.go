@@ -4,22 +4,14 @@ package config
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 
 	"github.com/crdpatch/crdpatch/internal/patches"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/internal/waiver"
-	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
 // FileName is the configuration's name in the working folder.
 const FileName = "crdpatch.yaml"
-
-// The default budgets, in bytes of JSON per CRD. docs/size-limits.md says where they come from.
-const (
-	FullBudget    = 1_280_000
-	MinimalBudget = 250_000
-)
 
 // Config describes a project's own API. The zero value is a project without a configuration file.
 type Config struct {
@@ -30,10 +22,14 @@ type Config struct {
 	Packages []string `json:"packages,omitempty"`
 	// BuildTags are set while the packages load.
 	BuildTags []string `json:"buildTags,omitempty"`
+	// SkipKinds get no CRD.
+	SkipKinds []string `json:"skipKinds,omitempty"`
 	// Out is the folder that holds the outputs.
 	Out string `json:"out,omitempty"`
 	// Examples are files and folders of resources that every bundle must accept whole.
 	Examples []string `json:"examples,omitempty"`
+	// CRDs are the bundles that validate checks against, unless it is given others.
+	CRDs []string `json:"crds,omitempty"`
 	// Kubernetes is the oldest version, such as "1.30", that must accept the CRDs.
 	Kubernetes string `json:"kubernetes,omitempty"`
 	// Labels and Annotations go on every CRD.
@@ -47,6 +43,10 @@ type Config struct {
 	MaxDescriptionLength *int `json:"maxDescriptionLength,omitempty"`
 	// ItemDescriptions keeps, in the CRDs, the description of the elements of a list or map that has its own.
 	ItemDescriptions bool `json:"itemDescriptions,omitempty"`
+	// IgnoreEnumMarkers makes +enum do nothing, as in controller-gen.
+	IgnoreEnumMarkers bool `json:"ignoreEnumMarkers,omitempty"`
+	// Conversion says how objects get from one version of a kind to another.
+	Conversion *Conversion `json:"conversion,omitempty"`
 
 	// Schemas are written unless switched off, and Kustomize and Chart only if their key is there.
 	Schemas   Output     `json:"schemas,omitzero"`
@@ -58,18 +58,13 @@ type Config struct {
 	// Repairs switches repairs off by name.
 	Repairs map[string]bool `json:"repairs,omitempty"`
 
-	Bundles Bundles         `json:"bundles,omitzero"`
-	Patches []patches.Patch `json:"patches,omitempty"`
+	// Bundles always has full and minimal, unless they are switched off.
+	Bundles map[string]Bundle `json:"bundles,omitempty"`
+	Patches []patches.Patch   `json:"patches,omitempty"`
 	// Waivers accept findings, in every command.
 	Waivers []waiver.Waiver `json:"waivers,omitempty"`
 
 	document *yamldoc.Document
-}
-
-// Bundles holds the settings of the two bundles.
-type Bundles struct {
-	Full    Bundle `json:"full,omitzero"`
-	Minimal Bundle `json:"minimal,omitzero"`
 }
 
 // Output is what every output can be told.
@@ -102,32 +97,6 @@ func (c *Chart) Named(defaultName string) (name, version string) {
 	return cmp.Or(c.Name, defaultName), cmp.Or(c.Version, "0.1.0")
 }
 
-// Bundle holds the settings of one bundle.
-type Bundle struct {
-	Output
-	// Budget is the most bytes of JSON that one CRD may take.
-	Budget int `json:"budget,omitempty"`
-	// Kinds limits the bundle to some kinds.
-	Kinds []string `json:"kinds,omitempty"`
-	// Kustomization set to false leaves kustomization.yaml out.
-	Kustomization *bool `json:"kustomization,omitempty"`
-	// File, if set, also gets the whole bundle.
-	File string `json:"file,omitempty"`
-}
-
-// Target is a bundle that is switched on, with every default filled in.
-type Target struct {
-	Name          string
-	Dir, File     string
-	Budget        int
-	Kinds         []string
-	Kustomization bool
-	// ClientSide says that the bundle is meant for plain `kubectl apply`.
-	ClientSide bool
-	// LossExpected says that validation lost to fitting is no cause for a warning.
-	LossExpected bool
-}
-
 // Resolve returns the path, from the working folder, of a path written in the configuration.
 func (c *Config) Resolve(path string) string {
 	if filepath.IsAbs(path) {
@@ -155,56 +124,30 @@ func (c *Config) OutputFile(file, out, name string) string {
 	return c.Resolve(file)
 }
 
-// FullBudget returns the budget of the full bundle.
-func (c *Config) FullBudget() int { return cmp.Or(c.Bundles.Full.Budget, FullBudget) }
-
-// Targets returns the bundles that are switched on. out is as for Folder.
-func (c *Config) Targets(out string) []Target {
-	var targets []Target
-	add := func(t Target, b Bundle) {
-		t.Dir = c.Folder(t.Name, b.Output, out)
-		t.File = c.OutputFile(b.File, out, t.Name+".yaml")
-		t.Budget = cmp.Or(b.Budget, t.Budget)
-		t.Kinds = b.Kinds
-		t.Kustomization = b.Kustomization == nil || *b.Kustomization
-		if b.On() {
-			targets = append(targets, t)
-		}
-	}
-	add(Target{Name: "full", Budget: FullBudget}, c.Bundles.Full)
-	add(Target{Name: "minimal", Budget: MinimalBudget, ClientSide: true, LossExpected: true}, c.Bundles.Minimal)
-	return targets
-}
-
-// IsSingleFile reports whether a path is the file of a whole bundle. out is as for Folder.
-func (c *Config) IsSingleFile(path, out string) bool {
-	return slices.ContainsFunc(c.Targets(out), func(t Target) bool { return t.File == path })
-}
-
 // NamedKind is a kind that the configuration names, and the path to that place in its document.
 type NamedKind struct {
 	Kind string
 	At   []any
 }
 
-// NamedKinds returns the kinds that must exist, beside those that patches select.
+// NamedKinds returns the kinds that must have a CRD, beside those that patches select.
 func (c *Config) NamedKinds() []NamedKind {
 	var named []NamedKind
 	for _, target := range c.Targets("") {
 		for i, kind := range target.Kinds {
 			named = append(named, NamedKind{kind, []any{"bundles", target.Name, "kinds", i}})
 		}
-	}
-	return named
-}
-
-// Target returns the bundle with a name. Without one it returns the last, which installs whichever way it is applied.
-func (c *Config) Target(name string) (Target, error) {
-	targets := c.Targets("")
-	for _, target := range slices.Backward(targets) {
-		if target.Name == name || name == "" {
-			return target, nil
+		for kind := range target.Budgets {
+			named = append(named, NamedKind{kind, []any{"bundles", target.Name, "budgets", kind}})
+		}
+		for kind := range target.FileNames {
+			named = append(named, NamedKind{kind, []any{"bundles", target.Name, "fileNames", kind}})
 		}
 	}
-	return Target{}, diag.Usagef("--bundle is full or minimal, and must be switched on; not %q", name)
+	if c.Conversion != nil {
+		for i, kind := range c.Conversion.Kinds {
+			named = append(named, NamedKind{kind, []any{"conversion", "kinds", i}})
+		}
+	}
+	return named
 }

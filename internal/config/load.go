@@ -36,6 +36,16 @@ func LoadDefault() (*Config, error) {
 // for [waiver.Waiver.Check].
 func Load(path string, otherCodes ...string) (*Config, error) {
 	documents, findings := yamldoc.ReadFile(path, nil)
+	return decode(path, documents, findings, otherCodes)
+}
+
+// Parse is Load for a file that is not on disk.
+func Parse(path string, data []byte) (*Config, error) {
+	documents, findings := yamldoc.Parse(path, data)
+	return decode(path, documents, findings, nil)
+}
+
+func decode(path string, documents []*yamldoc.Document, findings diag.List, otherCodes []string) (*Config, error) {
 	c := &Config{File: path}
 	if len(documents) > 1 {
 		findings = append(findings,
@@ -49,8 +59,9 @@ func Load(path string, otherCodes ...string) (*Config, error) {
 		if err != nil {
 			return nil, err
 		}
+		// What is left is a value out of its type's range, such as a port of ten digits.
 		if err := json.Unmarshal(valid, c); err != nil {
-			return nil, err
+			return nil, usageError(diag.List{diag.Errorf(c.Position(), Code, "%v", err)})
 		}
 		findings = slices.Concat(findings, shape.findings, c.checkValues())
 		if len(shape.findings) == 0 {
@@ -76,7 +87,7 @@ func (c *Config) Position(path ...any) diag.Position {
 
 var (
 	kubernetesVersion = regexp.MustCompile(`^v?1\.[1-9]\d{0,2}(\.\d{1,3})?$`)
-	chartName         = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
+	plainName         = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
 )
 
 // checkValues finds the values that have the right type and are still wrong.
@@ -91,7 +102,7 @@ func (c *Config) checkValues() diag.List {
 	}
 	if c.Chart != nil {
 		name, version := c.Chart.Named("crds")
-		if !chartName.MatchString(name) {
+		if !plainName.MatchString(name) {
 			findings = append(findings, mistake(c.document, []any{"chart", "name"},
 				"must be lower-case letters, digits and dashes, not %q", name))
 		}
@@ -100,17 +111,7 @@ func (c *Config) checkValues() diag.List {
 				mistake(c.document, []any{"chart", "version"}, "must be a version such as 1.2.3, not %q", version))
 		}
 	}
-	// From the document, since Bundle.Budget cannot tell 0 from a missing key.
-	root, _ := c.document.Value.(map[string]any)
-	bundles, _ := root["bundles"].(map[string]any)
-	for name, value := range bundles {
-		bundle, _ := value.(map[string]any)
-		if budget, ok := bundle["budget"].(int64); ok && budget <= 0 {
-			findings = append(findings, mistake(c.document, []any{"bundles", name, "budget"},
-				"must be a positive number of bytes, not %d", budget))
-		}
-	}
-	return findings
+	return slices.Concat(findings, c.checkBundles(), c.checkConversion())
 }
 
 // checkWaivers gives each waiver its position, and finds their mistakes.

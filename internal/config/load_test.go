@@ -34,7 +34,7 @@ patches:
 	}
 	patch := c.Patches[0]
 	got := []any{
-		c.File, c.Kubernetes, c.Bundles.Minimal.Budget, *c.Bundles.Minimal.Enabled, patch.Kind,
+		c.File, c.Kubernetes, c.Bundles["minimal"].Budget, *c.Bundles["minimal"].Enabled, patch.Kind,
 		string(patch.Set["maximum"]), string(patch.Set["format"]), patch.At.String(), c.Position("bundles", "minimal", "kinds").String(),
 	}
 	want := []any{FileName, "1.30", 100_000, true, "Pet", "1.5", "null", "crdpatch.yaml:6:5", "crdpatch.yaml:4:3"}

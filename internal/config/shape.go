@@ -35,12 +35,17 @@ func (s *shapeCheck) value(value any, t reflect.Type, path []any) any {
 	switch {
 	case t == reflect.TypeFor[json.RawMessage](), t.Kind() == reflect.Interface:
 		return value
+	case t == reflect.TypeFor[[]byte]():
+		t = reflect.TypeFor[string]()
 	case isObject && t.Kind() == reflect.Struct:
 		return s.fields(object, t, path)
 	case isObject && t.Kind() == reflect.Map:
 		valid := map[string]any{}
 		for key, entry := range object {
-			valid[key] = s.value(entry, t.Elem(), append(path, key))
+			valid[key] = nil
+			if kind := t.Elem().Kind(); entry != nil || kind != reflect.Struct && kind != reflect.Pointer {
+				valid[key] = s.value(entry, t.Elem(), append(path, key))
+			}
 		}
 		return valid
 	case isList && t.Kind() == reflect.Slice:

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -14,8 +15,10 @@ import (
 
 // Bundle is one side of a comparison.
 type Bundle struct {
-	CRDs    []*schema.Unrolled
-	foreign map[*schema.Unrolled]foreignKeys
+	CRDs []*schema.Unrolled
+	// Conversion, which may be nil, says which of them get a webhook from elsewhere.
+	Conversion *config.Conversion
+	foreign    map[*schema.Unrolled]foreignKeys
 }
 
 // Decode returns the bundle of some CRD documents. A key that the CRD API does not have, as far as

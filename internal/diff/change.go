@@ -94,7 +94,7 @@ func (o occurrence) message(example *Example) string {
 
 // locate returns the line of the edit, or that of the nearest field above it that the new schema has.
 func (o occurrence) locate() diag.Position {
-	if o.pair.before == nil {
+	if o.pair.before == nil || o.position.File != "" {
 		return o.position
 	}
 	crd := o.subject.after

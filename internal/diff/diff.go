@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/internal/check/resource"
 	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -104,11 +105,12 @@ func Compare(ctx context.Context, before, after *Bundle, waivers []waiver.Waiver
 	var ours []*waiver.Waiver
 	for i := range waivers {
 		code, _ := diag.LookupCode(waivers[i].Rule)
-		if slices.Contains(code.Commands, "diff") && code.Topic != diag.TopicFiles {
+		if slices.Contains(code.Commands, "diff") && code.Topic != diag.TopicFiles || code.Name == conversion.Code {
 			ours = append(ours, &waivers[i])
 		}
 	}
 	d := newDiffer()
+	d.conversion = after.Conversion
 	report := &Report{}
 	used := map[*waiver.Waiver]bool{}
 	for _, g := range gather(d.bundles(before, after), ours) {
@@ -125,7 +127,8 @@ func Compare(ctx context.Context, before, after *Bundle, waivers []waiver.Waiver
 		report.Changes = append(report.Changes, change)
 	}
 	for _, w := range ours {
-		if !used[w] {
+		// A loss that is not new is no change, and its waiver still serves generate.
+		if !used[w] && w.Rule != conversion.Code {
 			report.Unused = append(report.Unused, *w)
 		}
 	}

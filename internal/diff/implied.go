@@ -35,13 +35,10 @@ func spellOut(n *schema.Node) *schema.Node {
 	if n.XEmbeddedResource {
 		word := schema.New(schema.Props{Type: schema.String})
 		object := schema.New(schema.Props{Type: schema.Object})
-		words := object.WithChild(schema.Each, word)
 		n = withFields(n, map[string]*schema.Node{"apiVersion": word, "kind": word, "metadata": object}).
 			WithRequired("apiVersion", "kind")
 		// Metadata is decoded as ObjectMeta, and never pruned by its schema.
-		metadata := withFields(n.Child("metadata"), map[string]*schema.Node{
-			"name": word, "generateName": word, "namespace": word, "labels": words, "annotations": words,
-		})
+		metadata := n.Child("metadata").WithObjectMeta()
 		n = n.WithChild("metadata", schema.NewRewriter(keepingUnknown).Rewrite(metadata))
 	}
 	return n

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/diff/internal/pattern"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -52,6 +53,7 @@ type differ struct {
 	unknownKeywordIn func(*schema.Node) string
 	strings          map[pattern.Query]found
 	conditions       map[string]*condition
+	conversion       *config.Conversion
 }
 
 func newDiffer() *differ {
@@ -72,6 +74,7 @@ func (d *differ) compare(before, after *schema.Node) *pair {
 		return p
 	}
 	p = &pair{before: d.effective(before), after: d.effective(after)}
+	p.setGoTypeChecksAside()
 	if d.same(after, d.anything) {
 		d.forgotten(p)
 	} else if d.types(p) && d.embedding(p) {
@@ -81,6 +84,7 @@ func (d *differ) compare(before, after *schema.Node) *pair {
 		} {
 			compare(p)
 		}
+		p.joinBounds()
 		// That an open subtree checks less goes without saying.
 		if d.opens(p) {
 			p.edits = slices.DeleteFunc(p.edits, func(e edit) bool {

@@ -97,6 +97,7 @@ func gather(subjects []*subject, waivers []*waiver.Waiver) []*group {
 			}
 			k := key{level: e.level, rule: e.rule, effect: e.effect, cause: e.cause}
 			switch {
+			case e.rule == GoTypeChecked:
 			case s.pair.before == nil:
 				k.alone = e
 			case len(e.field) > 0:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/internal/report"
 	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -113,6 +114,12 @@ func (v view) finding(c Change) detailedFinding {
 		Finding: diag.Notef(c.Position, string(c.Rule), "%s: %s", label, headline(c)).WithPath(c.Places[0].Path).
 			About(diag.Resource{Group: c.Places[0].Group, Kind: c.Places[0].Kind, Version: c.Places[0].Version})}
 	hints := otherPlaces(c)
+	if c.Rule == FieldNotStored && c.Example != nil {
+		hints = append(hints, "for example: "+diag.Clip(text(c.Example.Object), 500))
+	}
+	if c.Rule == FieldNotStored {
+		hints = append(hints, conversion.Hint)
+	}
 	switch {
 	case c.Waiver != nil:
 		f.Message = "waived, " + f.Message

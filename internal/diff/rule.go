@@ -1,5 +1,9 @@
 package diff
 
+import (
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
+)
+
 // Rule names a kind of change. It is the code of its finding, and what a waiver names. docs/diff.md lists them.
 type Rule string
 
@@ -17,6 +21,7 @@ const (
 	StorageChanged         Rule = "storage-changed"
 	SubresourceChanged     Rule = "subresource-changed"
 	SelectableFieldChanged Rule = "selectable-field-changed"
+	FieldNotStored         Rule = conversion.Code
 	ColumnsChanged         Rule = "columns-changed"
 )
 
@@ -43,5 +48,6 @@ const (
 	RuleChanged       Rule = "rule-changed"
 	RuleRemoved       Rule = "rule-removed"
 	CheckInputChanged Rule = "check-input-changed"
+	GoTypeChecked     Rule = "go-type-checked"
 	UnknownKeyword    Rule = "unknown-keyword"
 )

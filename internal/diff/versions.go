@@ -8,6 +8,7 @@ import (
 
 	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -52,7 +53,7 @@ func (d *differ) versions(old, crd *schema.Unrolled) []*subject {
 			subjects = append(subjects, s)
 		}
 	}
-	return subjects
+	return append(subjects, d.newLosses(old, crd)...)
 }
 
 // noteVersion is note for a key of the subject's version.
@@ -112,13 +113,11 @@ func (d *differ) storage(old, crd *schema.Unrolled) *subject {
 	effect := "stored objects must be migrated before the old version can go, and a rollback must keep the new one"
 	cause := transition("the storage version", name(old, i), name(crd, j))
 	// Without a webhook, a write in any version is pruned by the schema of the storage version.
-	if i >= 0 && j >= 0 && specOf(crd).Conversion.Strategy == v1.NoneConverter {
-		if path := search(d.compare(asResource(old.Roots[i]), asResource(crd.Roots[j])), func(e edit) bool {
-			return e.rule == FieldRemoved || e.rule == SubtreeClosed && !e.showsProbe
-		}); path != nil {
+	if i >= 0 && j >= 0 && !conversion.HasWebhook(&crd.CRD) && !d.conversion.IsExternal(&crd.CRD) {
+		if lost := conversion.Pruned(old.Roots[i], crd.Roots[j]); lost != nil {
 			level = Breaking
 			effect = "stored values will be pruned on the next write"
-			cause += ", which does not keep " + cmp.Or(path.String(), "undeclared fields") + ", and no webhook converts"
+			cause += ", which does not keep " + lost[0].String() + ", and no webhook converts"
 		}
 	}
 	s.note(level, StorageChanged, effect, cause, "spec", "versions", j, "storage")

@@ -9,7 +9,9 @@ package fit
 
 import (
 	"container/heap"
+	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -35,6 +37,9 @@ func Fit(crd *schema.Unrolled, budget int) (*schema.Unrolled, Report, error) {
 	}
 	f.room -= reserve
 	skipped := f.grow()
+	if !conversion.HasWebhook(&crd.CRD) {
+		f.openAlike(f.roots)
+	}
 	fitted := f.build(&report)
 	if unused := budget - reserve - report.Size; unused > f.room {
 		// Rules that had to go left room. More structure could bring them back, so it goes to text.
@@ -138,4 +143,26 @@ func (f *fitter) grow() (skipped queue) {
 		}
 	}
 	return skipped
+}
+
+// openAlike opens in every version what is open in one, or the others would prune what that one stores. places are at
+// the same path.
+func (f *fitter) openAlike(places []*place) {
+	if len(places) < 2 {
+		return
+	}
+	anyOpen := slices.ContainsFunc(places, func(p *place) bool { return p.open })
+	below := map[string][]*place{}
+	for _, p := range places {
+		p.open = p.open || anyOpen && f.opens(p)
+		if p.open {
+			continue
+		}
+		for i := range p.children {
+			below[p.children[i].step] = append(below[p.children[i].step], &p.children[i])
+		}
+	}
+	for _, alike := range below {
+		f.openAlike(alike)
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-const base64Pattern = `^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`
-
 var identifier = regexp.MustCompile(`\w+`)
 
 // EmptyBytes is a repair.
@@ -41,7 +39,7 @@ func acceptEmptyBytes(crds []*schema.CRD, _ Report) []*schema.CRD {
 			n.MinLength != nil && *n.MinLength > 0:
 			return n
 		}
-		wire := schema.Props{Type: schema.String, Pattern: base64Pattern}
+		wire := schema.Props{Type: schema.String, Pattern: schema.BytesPattern}
 		n = n.With(func(p *schema.Props) {
 			p.Format = ""
 			*p, _ = schema.Tighten(*p, wire) // A pattern contradicts nothing.

@@ -53,3 +53,17 @@ func describeListsOnce(crds []*schema.CRD, _ Report) []*schema.CRD {
 		return n.WithChild(schema.Each, undescribed(n.Elem))
 	})
 }
+
+// DropDescriptions comes before fitting, which then has less to do.
+var DropDescriptions = BundlePass{
+	Name: "drop-descriptions",
+	Doc:  "Drops every description, in a bundle with descriptions: false.",
+	Run: func(crd Fitted, _ Report) Fitted {
+		if wanted := crd.Bundle.Descriptions; wanted == nil || *wanted {
+			return crd
+		}
+		rewriter := schema.NewRewriter((*schema.Node).WithoutDescription)
+		crd.Unrolled = crd.WithRoots(func(_ int, root *schema.Node) *schema.Node { return rewriter.Rewrite(root) })
+		return crd
+	},
+}

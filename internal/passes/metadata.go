@@ -42,8 +42,7 @@ func isObjectMeta(step string, n *schema.Node) bool {
 		return false
 	}
 	if n.Origin.File != "" {
-		return n.Origin.Type == schema.ObjectMetaType || slices.Contains(n.Origin.Aliases, schema.ObjectMetaType) ||
-			slices.Contains(n.Origin.Embeds, schema.ObjectMetaType)
+		return n.Origin.Is(schema.ObjectMetaType)
 	}
 	return step == "metadata" && len(n.Fields) == 0 || slices.Equal(n.FieldNames(), controllerGenMetadata)
 }

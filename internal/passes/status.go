@@ -30,9 +30,7 @@ func acceptNilInStatus(crds []*schema.CRD, _ Report) []*schema.CRD {
 		if nilable != nil {
 			n = n.WithOptional(nilable...)
 		}
-		if n.Origin.Marks["enum"].Advisory {
-			n = n.With(func(p *schema.Props) { p.Enum = nil })
-		}
+		n = withoutAdvisoryEnum(n)
 		if n.ListType() == "map" && n.Elem != nil {
 			keys[n.Elem] = n.XListMapKeys
 		}

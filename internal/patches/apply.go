@@ -45,9 +45,9 @@ func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
 	switch {
 	case patch.Field != "" && patch.Path != "":
 		return nil, errors.New("a patch selects by only one of field and path")
-	case patch.Selector == Selector{}:
+	case patch.Selector.isEmpty():
 		return nil, errors.New("the patch selects nothing: give it a field, type, path, kind or version")
-	case patch.isEmpty():
+	case patch.Operations.isEmpty():
 		return nil, errors.New("the patch does nothing: give it an operation, such as optional, open or set")
 	}
 	op, err := newOperator(patch)
@@ -80,7 +80,7 @@ func (p *patcher) patched(patch Patch) ([]*schema.CRD, error) {
 		return edit(root)
 	})
 	if slices.Contains(schema.Roots(crds), nil) {
-		return nil, errors.New("remove needs a field, and cannot take a whole schema")
+		return nil, errors.New("remove needs a field or a version: list a whole kind under skipKinds")
 	}
 	for _, warning := range op.warnings {
 		p.report(warning)
@@ -96,7 +96,7 @@ func editPath(s Selector, roots []*schema.Node, op *operator, edit editor) (edit
 		return nil, err
 	}
 	if op.Remove && path[len(path)-1] == schema.Each {
-		return nil, errors.New("remove needs a field, and cannot take the elements of a list or map")
+		return nil, errRemovesElements
 	}
 	return func(root *schema.Node) *schema.Node {
 		if root.At(path) == nil {
@@ -145,6 +145,9 @@ func editType(text string, roots []*schema.Node, op *operator) (editor, error) {
 }
 
 func editField(text string, roots []*schema.Node, op *operator, edit editor) (editor, error) {
+	if list, isEach := strings.CutSuffix(text, schema.Each); isEach {
+		return editElements(list, roots, op, edit)
+	}
 	dot := strings.LastIndex(text, ".")
 	if dot <= 0 {
 		return nil, fmt.Errorf("field %q must be written as Type.Field", text)
@@ -195,3 +198,20 @@ func editField(text string, roots []*schema.Node, op *operator, edit editor) (ed
 		return n
 	}).Rewrite, nil
 }
+
+// editElements is editField for the elements of the list or map in a field.
+func editElements(field string, roots []*schema.Node, op *operator, edit editor) (editor, error) {
+	if op.Remove {
+		return nil, errRemovesElements
+	}
+	return editField(field, roots, op, schema.Once(func(list *schema.Node) *schema.Node {
+		if list.Elem == nil {
+			op.err = fmt.Errorf("%s is no list or map", field)
+			return list
+		}
+		op.listKeys = list.XListMapKeys
+		return list.WithChild(schema.Each, edit(list.Elem))
+	}))
+}
+
+var errRemovesElements = errors.New("remove needs a field, and cannot take the elements of a list or map")

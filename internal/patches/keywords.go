@@ -31,14 +31,10 @@ func (op *operator) set(n *schema.Node) *schema.Node {
 		values[key] = op.Set[key]
 		origin.Marks[key] = source
 	}
-	var keywords map[string]any
+	var given *schema.Node
 	data, err := json.Marshal(values)
 	if err == nil {
-		err = schema.UnmarshalStrict(data, &keywords)
-	}
-	var given *schema.Node
-	if err == nil {
-		given, err = schema.DecodeNode(keywords)
+		given, err = decodeSchema(data)
 	}
 	if err != nil {
 		op.err = fmt.Errorf("set: %w", err)
@@ -112,4 +108,12 @@ func (op *operator) addRules(n *schema.Node) *schema.Node {
 	})
 	added.Origin = origin
 	return added
+}
+
+func decodeSchema(data []byte) (*schema.Node, error) {
+	var keywords map[string]any
+	if err := schema.UnmarshalStrict(data, &keywords); err != nil {
+		return nil, err
+	}
+	return schema.DecodeNode(keywords)
 }

@@ -25,8 +25,8 @@ var priorities = map[string]schema.Priority{"": 0, "low": schema.Low, "normal": 
 type operator struct {
 	Patch
 	// types are those that the patch selects by name.
-	types                map[schema.TypeName]bool
-	relaxer, ruleDropper *schema.Rewriter
+	types                             map[schema.TypeName]bool
+	relaxer, ruleDropper, textDropper *schema.Rewriter
 	// listKeys are the keys of the list that holds the node at hand.
 	listKeys []string
 	// apply returns the patched node, or nil to remove it. Both functions act once on each node, so that a cycle that
@@ -42,6 +42,7 @@ func newOperator(patch Patch) (*operator, error) {
 	op := &operator{
 		Patch: patch, relaxer: newRelaxer(), ruleDropper: schema.NewRewriter(rules.None), fieldsSeen: map[string]bool{},
 	}
+	op.textDropper = schema.NewRewriter((*schema.Node).WithoutDescription)
 	op.apply = schema.Once(op.patchNode)
 	op.editSubtree = schema.Once(op.patchSubtree)
 	if _, ok := priorities[patch.Priority]; !ok {
@@ -63,7 +64,7 @@ func newOperator(patch Patch) (*operator, error) {
 
 // result returns what went wrong on any node.
 func (op *operator) result() error {
-	named := slices.Concat(op.Optional, op.Required)
+	named := slices.Concat(op.Optional, op.Required, op.KeepFields)
 	if op.MergeKey != "" {
 		named = append(named, op.MergeKey)
 	}
@@ -128,6 +129,9 @@ func (op *operator) patchSubtree(n *schema.Node) *schema.Node {
 	} else if op.DropRules {
 		n = op.ruleDropper.Rewrite(n)
 	}
+	if op.DropDescriptions {
+		n = n.MapChildren(func(_ string, child *schema.Node) *schema.Node { return op.textDropper.Rewrite(child) })
+	}
 	if op.Depth != nil || op.Priority != "" {
 		n = n.Copy()
 		n.Hints.Depth = cmp.Or(op.Depth, n.Hints.Depth)
@@ -137,6 +141,9 @@ func (op *operator) patchSubtree(n *schema.Node) *schema.Node {
 }
 
 func (op *operator) editObject(n *schema.Node) *schema.Node {
+	if op.KeepFields != nil || op.AddFields != nil {
+		n = editCore(n, op.chooseFields)
+	}
 	if op.Set != nil {
 		n = op.set(n)
 	}
@@ -155,23 +162,44 @@ func (op *operator) editObject(n *schema.Node) *schema.Node {
 		n.Hints.MergeKey = op.MergeKey
 		n.Hints.MergeKeyChosen = true
 	}
-	// The fields of a list or map are those of its elements.
-	var toCore schema.Path
-	for at := n; at != n.Core(); at = at.Elem {
-		toCore = append(toCore, schema.Each)
-	}
 	for _, name := range n.Core().FieldNames() {
 		op.fieldsSeen[name] = true
 	}
 	if op.Optional == nil && op.Required == nil {
 		return n
 	}
-	return n.EditAt(toCore, func(object *schema.Node) *schema.Node {
+	return editCore(n, func(object *schema.Node) *schema.Node {
 		present := slices.DeleteFunc(slices.Clone(op.Required), func(name string) bool {
 			return object.Child(name) == nil
 		})
 		return object.WithOptional(op.Optional...).WithRequired(present...)
 	})
+}
+
+// editCore edits the object inside n's lists and maps, whose fields count as theirs.
+func editCore(n *schema.Node, edit editor) *schema.Node {
+	var toCore schema.Path
+	for at := n; at != n.Core(); at = at.Elem {
+		toCore = append(toCore, schema.Each)
+	}
+	return n.EditAt(toCore, edit)
+}
+
+func (op *operator) chooseFields(object *schema.Node) *schema.Node {
+	for _, name := range object.FieldNames() {
+		if op.KeepFields != nil && !slices.Contains(op.KeepFields, name) {
+			object = object.WithChild(name, nil)
+		}
+	}
+	for name, text := range op.AddFields {
+		field, err := decodeSchema(text)
+		if err != nil {
+			op.err = fmt.Errorf("addFields: %s: %w", name, err)
+			return object
+		}
+		object = object.WithChild(name, field)
+	}
+	return object
 }
 
 // opened returns n free-form. An object or a list stays one, with the markers that do not look inside it. A scalar may

@@ -20,7 +20,7 @@ func (s Set) Reshape(crds []*schema.CRD, report func(diag.Finding)) []*schema.CR
 	var jobs []job
 	for _, j := range s.jobs() {
 		j.Patch, _ = j.split()
-		if !j.isEmpty() {
+		if !j.Operations.isEmpty() {
 			jobs = append(jobs, j)
 		}
 	}
@@ -29,12 +29,13 @@ func (s Set) Reshape(crds []*schema.CRD, report func(diag.Finding)) []*schema.CR
 	return p.crds
 }
 
-// Apply applies all other operations, and reports as Reshape does.
+// Apply applies all other operations on schemas, and reports as Reshape does.
 func (s Set) Apply(crds []*schema.CRD, report func(diag.Finding)) []*schema.CRD {
 	p := patcher{crds: crds, report: report}
 	for _, j := range s.jobs() {
 		shaping, rest := j.split()
-		if shaping.isEmpty() || !rest.isEmpty() {
+		hasOtherWork := !shaping.Operations.isEmpty() || j.editsCRD()
+		if !j.removesVersion() && (!hasOtherWork || !rest.Operations.isEmpty()) {
 			p.reportFailure(j, p.apply(rest))
 		}
 	}
@@ -47,6 +48,16 @@ func (s Set) jobs() []job {
 		jobs = append(jobs, job{Patch: patch, code: "marker-invalid"})
 	}
 	for _, patch := range s.Configured {
+		if s.Partial && len(patch.Kinds) > 0 {
+			// Each kind apart, as the run may have only some.
+			for _, kind := range patch.kinds() {
+				one := job{Patch: patch, code: BadPatch}
+				one.Kind = kind
+				one.Kinds = nil
+				jobs = append(jobs, one)
+			}
+			continue
+		}
 		jobs = append(jobs, job{Patch: patch, code: BadPatch, mustMatch: !s.Partial})
 	}
 	return jobs

@@ -33,7 +33,7 @@ func (s Selector) roots(crds []*schema.CRD) ([]*schema.Node, error) {
 	var kinds, versions []string
 	for _, crd := range crds {
 		kinds = append(kinds, crd.Kind())
-		if s.Kind != "" && !crd.Is(s.Kind) {
+		if !s.selectsKind(crd) {
 			continue
 		}
 		for i, version := range crd.Spec.Versions {
@@ -43,14 +43,27 @@ func (s Selector) roots(crds []*schema.CRD) ([]*schema.Node, error) {
 			}
 		}
 	}
-	switch {
-	case versions == nil:
-		return nil, noMatch("kind", s.Kind, kinds)
-	case roots == nil:
+	if roots == nil && versions != nil {
 		slices.Sort(versions)
 		return nil, &noMatchError{fmt.Sprintf("version %q", s.Version), slices.Compact(versions)}
 	}
+	for _, kind := range s.kinds() {
+		if !slices.ContainsFunc(crds, func(crd *schema.CRD) bool { return crd.Is(kind) }) {
+			return nil, noMatch("kind", kind, kinds)
+		}
+	}
 	return roots, nil
+}
+
+func (s Selector) kinds() []string {
+	if s.Kind == "" {
+		return s.Kinds
+	}
+	return append([]string{s.Kind}, s.Kinds...)
+}
+
+func (s Selector) selectsKind(crd *schema.CRD) bool {
+	return len(s.kinds()) == 0 || slices.ContainsFunc(s.kinds(), crd.Is)
 }
 
 // path returns the selector's path, if any of roots has it.
@@ -110,6 +123,10 @@ func Names(text string, t schema.TypeName) bool {
 // resolveType returns the types below roots that text names. One name in several packages is ambiguous, unless they
 // are the packages of the API's own versions.
 func resolveType(text string, roots []*schema.Node) (map[schema.TypeName]bool, error) {
+	return resolveAmong(text, typesBelow(roots), roots)
+}
+
+func typesBelow(roots []*schema.Node) map[schema.TypeName]bool {
 	all := map[schema.TypeName]bool{}
 	schema.Visit(func(_ schema.Path, n *schema.Node) {
 		for _, name := range append(namesOf(n), n.Origin.Embeds...) {
@@ -120,6 +137,10 @@ func resolveType(text string, roots []*schema.Node) (map[schema.TypeName]bool, e
 		}
 	}, roots...)
 	delete(all, schema.TypeName{})
+	return all
+}
+
+func resolveAmong(text string, all map[schema.TypeName]bool, roots []*schema.Node) (map[schema.TypeName]bool, error) {
 	if len(all) == 0 {
 		return nil, errors.New("CRD files have no Go types: select by path")
 	}
@@ -148,4 +169,18 @@ func resolveType(text string, roots []*schema.Node) (map[schema.TypeName]bool, e
 		return nil, fmt.Errorf("type %q is ambiguous: write one of %s", text, strings.Join(full, ", "))
 	}
 	return matched, nil
+}
+
+// ShortNamer returns a function that gives the shortest text by which a selector names a type below roots.
+func ShortNamer(roots []*schema.Node) func(schema.TypeName) string {
+	all := typesBelow(roots)
+	return func(t schema.TypeName) string {
+		parts := strings.Split(t.Package, "/")
+		for _, text := range []string{t.Name, strings.Join(parts[max(len(parts)-2, 0):], "/") + "." + t.Name} {
+			if _, err := resolveAmong(text, all, roots); err == nil {
+				return text
+			}
+		}
+		return t.String()
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/crdpatch/crdpatch/internal/output"
 	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/internal/render/crdyaml"
+	"github.com/crdpatch/crdpatch/internal/render/helm"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -31,7 +32,9 @@ func (bundles) Render(ctx context.Context, api *API) (Result, error) {
 		if err != nil {
 			return result, err
 		}
-		result.addFiles(b.Dir, documents[i])
+		if err := result.addCRDFiles(api, b, documents[i]); err != nil {
+			return result, err
+		}
 		if b.File != "" {
 			singleFiles = append(singleFiles, b.File)
 		}
@@ -66,7 +69,43 @@ func (bundles) Render(ctx context.Context, api *API) (Result, error) {
 	return result, nil
 }
 
-// documents returns the YAML of a bundle's CRDs by file name.
+// documentKey names a CRD, and orders those in one file.
+func documentKey(group, plural string) string { return group + "_" + plural + "." }
+
+// addCRDFiles plans a bundle's folder, in which several CRDs may share a file.
+func (r *Result) addCRDFiles(api *API, b Bundle, documents map[string][]byte) error {
+	shared := map[string]map[string][]byte{}
+	for _, crd := range b.CRDs {
+		name := b.FileOf(&crd.CRD)
+		key := documentKey(crd.Spec.Group, crd.Spec.Names.Plural)
+		if shared[name] == nil {
+			shared[name] = map[string][]byte{}
+		}
+		shared[name][key] = documents[key]
+	}
+	files := map[string][]byte{}
+	for _, name := range slices.Sorted(maps.Keys(shared)) {
+		files[name] = joined(shared[name])
+		if b.Helm != nil {
+			files[name] = helm.Template(files[name], b.Helm.If)
+		}
+		if err := protectOtherDocuments(filepath.Join(b.Dir, name)); err != nil {
+			return err
+		}
+	}
+	r.addFiles(b.Dir, files)
+	if b.Helm == nil {
+		return nil
+	}
+	if err := helm.CheckSize(files); err != nil {
+		r.Findings = append(r.Findings, diag.Errorf(api.Config.Position("bundles", b.Name), "too-large",
+			"%s cannot be installed with Helm: %v", b.Name, err).
+			WithHint("give the bundle descriptions: false or a smaller budget, or use the chart key, whose layout holds more"))
+	}
+	return nil
+}
+
+// documents returns the YAML of a bundle's CRDs by [documentKey].
 func (a *API) documents(ctx context.Context, b Bundle) (map[string][]byte, error) {
 	rendered := make([][]byte, len(b.CRDs))
 	err := parallel.Each(ctx, "rendering CRDs", len(b.CRDs), func(i int) error {
@@ -80,10 +119,9 @@ func (a *API) documents(ctx context.Context, b Bundle) (map[string][]byte, error
 	})
 	documents := map[string][]byte{}
 	for i, crd := range b.CRDs {
-		name := crdyaml.FileName(crd.Unrolled)
+		name := documentKey(crd.Spec.Group, crd.Spec.Names.Plural)
 		if documents[name] != nil {
-			return nil, diag.Usagef("%s would be written twice: give each kind its own plural",
-				filepath.Join(b.Dir, name))
+			return nil, diag.Usagef("%s would be written twice: give each kind its own plural", crd.Meta.Name)
 		}
 		documents[name] = rendered[i]
 	}
@@ -102,7 +140,7 @@ func (r *Result) addSingleFile(api *API, b Bundle, documents map[string][]byte) 
 	}
 	all := maps.Clone(documents)
 	for _, d := range kept {
-		all[d.Group+"_"+d.Plural+".yaml"] = d.Text
+		all[documentKey(d.Group, d.Plural)] = d.Text
 	}
 	file.Data = joined(all)
 	// Any other file is replaced only if it is plainly ours.
@@ -113,6 +151,9 @@ func (r *Result) addSingleFile(api *API, b Bundle, documents map[string][]byte) 
 
 // joined returns documents as one stream, in the order of their names.
 func joined(documents map[string][]byte) []byte {
+	if len(documents) == 1 {
+		return slices.Collect(maps.Values(documents))[0]
+	}
 	var stream []byte
 	for _, name := range slices.Sorted(maps.Keys(documents)) {
 		stream = append(stream, documents[name]...)
@@ -125,7 +166,7 @@ func summary(made []Bundle) []string {
 	var lines []string
 	for _, b := range made {
 		for _, crd := range b.CRDs {
-			path := filepath.Join(b.Dir, crdyaml.FileName(crd.Unrolled))
+			path := filepath.Join(b.Dir, b.FileOf(&crd.CRD))
 			lines = append(lines, fmt.Sprintf("%s: %s bytes, %s", path, diag.Number(crd.Report.Size), crd.Report))
 		}
 	}

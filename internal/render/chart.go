@@ -20,13 +20,12 @@ func (helmChart) Render(ctx context.Context, api *API) (Result, error) {
 	if settings == nil || !settings.On() {
 		return Result{}, nil
 	}
-	target := config.Target{
-		Name: "chart", Dir: api.Config.Folder("chart", settings.Output, api.Out), LossExpected: true,
-	}
+	target := config.Target{Name: "chart", LossExpected: true}
+	target.Dir = api.Config.Folder("chart", settings.Output, api.Out)
 	result := Result{wholeAPI: target.Dir}
 	var crds []*schema.CRD
 	for _, crd := range api.CRDs {
-		crds = append(crds, helm.Kept(crd))
+		crds = append(crds, helm.ForRelease(crd))
 	}
 	unrolled := api.Unroll(crds)
 	budget, err := helm.Budget(ctx, unrolled, api.Config.FullBudget())

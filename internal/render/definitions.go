@@ -5,14 +5,16 @@ import (
 	"os"
 
 	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/render/helm"
 	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
+	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
 // readDefinitions returns the CRDs in a file. What cannot be read has none to lose.
 func readDefinitions(path string, data []byte) []output.Definition {
 	var definitions []output.Definition
-	for _, part := range splitDocuments(data) {
+	for _, part := range splitDocuments(asYAML(data)) {
 		if !bytes.Contains(part, []byte("CustomResourceDefinition")) {
 			continue
 		}
@@ -75,4 +77,27 @@ func hasOnlyOurDocuments(path string) bool {
 		}
 	}
 	return err == nil
+}
+
+// asYAML returns a file that may be a Helm template in a form that parses.
+func asYAML(data []byte) []byte {
+	isTemplate := bytes.Contains(data, []byte("{{")) &&
+		(helm.IsTemplate(data) || bytes.Contains(data, []byte(`{{ "{{`)) || bytes.Contains(data, []byte(": {{ .")))
+	if isTemplate {
+		return helm.WithoutActions(data)
+	}
+	return data
+}
+
+// protectOtherDocuments refuses to replace a file that holds more than CRDs.
+func protectOtherDocuments(path string) error {
+	data, _ := os.ReadFile(path) // The sweep reports a file that cannot be read.
+	for line := range bytes.Lines(data) {
+		value, isKind := bytes.CutPrefix(line, []byte("kind:"))
+		if isKind && !bytes.Contains(value, []byte("CustomResourceDefinition")) {
+			return diag.Usagef("%s holds a %s, which would be lost: move that to a file of its own", path,
+				bytes.TrimSpace(value))
+		}
+	}
+	return nil
 }

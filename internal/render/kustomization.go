@@ -10,6 +10,7 @@ import (
 
 	"github.com/crdpatch/crdpatch/internal/output"
 	"github.com/crdpatch/crdpatch/internal/render/crdyaml"
+	"github.com/crdpatch/crdpatch/internal/render/kustomize"
 	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -26,7 +27,7 @@ func (r *Result) addKustomization(api *API, b Bundle, kept []output.Definition) 
 	case exists && stamp == nil:
 		r.checkListed(b, path, listed)
 		return nil
-	case !b.Kustomization:
+	case !b.HasKustomization():
 		if exists && !slices.ContainsFunc(kept, func(d output.Definition) bool { return d.Stamp != nil }) {
 			r.Stale = append(r.Stale, path)
 		}
@@ -54,10 +55,23 @@ func (r *Result) addKustomization(api *API, b Bundle, kept []output.Definition) 
 	slices.Sort(names)
 	file := output.File{Path: path, Data: crdyaml.Kustomization(slices.Compact(names)), Shared: true}
 	// Two bundles in one folder have one list.
-	if len(names) > 0 && !slices.ContainsFunc(r.Files, func(other output.File) bool { return other.Path == path }) {
-		r.Files = append(r.Files, file)
+	if len(names) == 0 || slices.ContainsFunc(r.Files, func(other output.File) bool { return other.Path == path }) {
+		return nil
 	}
-	return nil
+	webhooks := kustomize.Webhooks(b.crds())
+	file.Data = append(file.Data, webhooks...)
+	r.Files = append(r.Files, file)
+	beside := filepath.Join(b.Dir, kustomize.WebhookFile)
+	if webhooks != "" {
+		r.Files = append(r.Files,
+			output.File{Path: beside, Data: append(crdyaml.Comment(output.Mark), kustomize.WebhookConfiguration...)})
+		return nil
+	}
+	stamp, _, err = output.StampOf(beside)
+	if stamp != nil {
+		r.Stale = append(r.Stale, beside)
+	}
+	return err
 }
 
 // kustomizationIn returns the path of the folder's kustomization, or else the usual one. kustomize refuses a folder
@@ -87,7 +101,7 @@ func listedIn(path string) []string {
 
 func (r *Result) checkListed(b Bundle, kustomization string, listed []string) {
 	for _, crd := range b.CRDs {
-		path := filepath.Join(b.Dir, crdyaml.FileName(crd.Unrolled))
+		path := filepath.Join(b.Dir, b.FileOf(&crd.CRD))
 		isListed := func(file string) bool {
 			return output.SamePlace(file, path) || b.File != "" && output.SamePlace(file, b.File)
 		}

@@ -14,6 +14,7 @@ import (
 // Stream returns one bundle as a single file without a path. Each CRD among the input documents is replaced in its
 // place, and the others pass through.
 func Stream(ctx context.Context, api *API, target config.Target, input []*yamldoc.Document) (Result, error) {
+	target.Helm = nil
 	made, findings, err := api.Fit(ctx, api.Unroll(api.CRDs), []config.Target{target})
 	result := Result{Findings: findings}
 	if err != nil || findings.HasErrors() {
@@ -27,12 +28,11 @@ func Stream(ctx context.Context, api *API, target config.Target, input []*yamldo
 	result.Summary = summary(made)
 
 	var stream []byte
-	if input == nil {
-		stream = joined(documents)
-	}
 	for _, d := range input {
 		if bundle.IsCRD(d) {
-			stream = append(stream, documents[d.Text("spec", "group")+"_"+d.Text("spec", "names", "plural")+".yaml"]...)
+			key := documentKey(d.Text("spec", "group"), d.Text("spec", "names", "plural"))
+			stream = append(stream, documents[key]...)
+			delete(documents, key)
 			continue
 		}
 		text, err := yaml.Marshal(d.Value)
@@ -42,6 +42,8 @@ func Stream(ctx context.Context, api *API, target config.Target, input []*yamldo
 		stream = append(stream, "---\n"...)
 		stream = append(stream, text...)
 	}
+	// Those from Go code, and those that a patch has renamed.
+	stream = append(stream, joined(documents)...)
 	result.Files = []output.File{{Data: stream}}
 	return result, nil
 }

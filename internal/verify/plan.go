@@ -23,7 +23,7 @@ type job struct {
 
 // plan returns a job for each of refs, or else for each configured bundle, and the findings about the examples.
 func plan(ctx context.Context, cfg *config.Config, refs []string) ([]job, diag.List, error) {
-	targets := cfg.Targets("")
+	targets := slices.DeleteFunc(cfg.Targets(""), func(t config.Target) bool { return t.Helm != nil })
 	if len(refs) == 0 {
 		for _, target := range targets {
 			if _, err := os.Stat(target.Dir); errors.Is(err, fs.ErrNotExist) {

@@ -9,6 +9,7 @@ import (
 	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/internal/passes"
 	"github.com/crdpatch/crdpatch/internal/render"
+	"github.com/crdpatch/crdpatch/internal/render/helm"
 	"github.com/crdpatch/crdpatch/internal/rules"
 	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -50,7 +51,12 @@ func (s stages) Fit(
 		bundles[i].Target = target
 		for _, crd := range unrolled {
 			if len(target.Kinds) == 0 || slices.ContainsFunc(target.Kinds, crd.Is) {
-				bundles[i].CRDs = append(bundles[i].CRDs, &passes.Fitted{Unfitted: crd, Bundle: target})
+				fitted := &passes.Fitted{Unfitted: crd, Bundle: target}
+				fitted.Bundle.Budget = target.BudgetOf(&crd.CRD)
+				if target.Helm != nil {
+					fitted.Unfitted = &schema.Unrolled{CRD: *helm.ForRelease(&crd.CRD)}
+				}
+				bundles[i].CRDs = append(bundles[i].CRDs, fitted)
 			}
 		}
 		all = append(all, bundles[i].CRDs...)

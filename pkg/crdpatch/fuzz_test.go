@@ -33,7 +33,7 @@ func FuzzPatch(f *testing.F) {
 		if err := os.WriteFile(input, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		cfg := &crdpatch.Config{Docs: "api.md", Bundles: config.Bundles{Minimal: config.Bundle{Budget: 700}}}
+		cfg := &crdpatch.Config{Docs: "api.md", Bundles: map[string]config.Bundle{"minimal": {Budget: 700}}}
 		api, err := crdpatch.FromFiles(t.Context(), cfg, input)
 		if err != nil {
 			return

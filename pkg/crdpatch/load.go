@@ -32,13 +32,13 @@ type API struct {
 	hasPackage func(importPath string) bool
 	// goDir is where the packages were loaded from.
 	goDir string
-	input inputFiles
+	input *inputFiles
 }
 
 // FromGo loads the kinds in Go packages, or in the configured ones if none is named. Faults in the code are findings of
 // the plan.
 func FromGo(ctx context.Context, cfg *Config, packages ...string) (*API, error) {
-	api := &API{config: cfg}
+	api := &API{config: cfg, input: &inputFiles{}}
 	switch {
 	case len(cfg.Packages) == 0:
 		api.coverage = output.NamedPackages
@@ -74,7 +74,7 @@ func FromGo(ctx context.Context, cfg *Config, packages ...string) (*API, error) 
 // the files are findings of the plan.
 func FromFiles(ctx context.Context, cfg *Config, refs ...string) (*API, error) {
 	api := &API{config: cfg, coverage: output.InputFiles, patches: patches.Set{Configured: cfg.Patches}}
-	api.input.refs = refs
+	api.input = &inputFiles{refs: refs}
 	opts := bundle.ReadOptions{Stdin: os.Stdin, OnRead: api.input.addPath, OnDocuments: api.input.addDocuments}
 	crds, findings, err := bundle.Load(ctx, opts, refs...)
 	if err != nil {
@@ -98,4 +98,16 @@ func samePatterns(a, b []string) bool {
 		return slices.Compact(cleaned)
 	}
 	return slices.Equal(clean(a), clean(b))
+}
+
+// With returns the API under another configuration, without loading it again. Its packages, build tags and patches with
+// as are those of the first.
+func (a *API) With(cfg *Config) *API {
+	other := *a
+	other.config = cfg
+	other.patches.Configured = slices.Concat(
+		slices.DeleteFunc(slices.Clone(a.patches.Configured), func(p Patch) bool { return p.As == "" }),
+		slices.DeleteFunc(slices.Clone(cfg.Patches), func(p Patch) bool { return p.As != "" }),
+	)
+	return &other
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crdpatch/crdpatch/internal/check/crdcheck"
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/output"
 	"github.com/crdpatch/crdpatch/internal/passes"
 	"github.com/crdpatch/crdpatch/internal/rules"
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -31,22 +32,28 @@ var repairs = []passes.Pass{passes.FreeForm, passes.NestedMetadata, passes.Empty
 
 // graphPasses make the CRDs that every output starts from.
 func (a *API) graphPasses() []passes.Pass {
-	all := []passes.Pass{passes.StandIns(a.patches)}
+	all := []passes.Pass{passes.SkipKinds(a.config.SkipKinds), passes.StandIns(a.patches), passes.EnumMarkers(a.config)}
 	all = append(all, repairs...)
 	all = append(all,
 		passes.Patches(a.patches),
 		passes.ShortenDescriptions(a.config.MaxDescriptionLength),
 		passes.Labels(a.config.Labels, a.config.Annotations),
+		passes.Conversion(a.config.Conversion),
+		passes.EditCRDs(a.patches),
 	)
 	for _, own := range a.Passes {
 		all = append(all, passes.Pass(own))
 	}
-	return append(all, passes.CheckGoTypes, passes.CheckPaths)
+	lostField := diag.Error
+	if a.coverage == output.InputFiles {
+		lostField = diag.Warning // The CRD is someone else's.
+	}
+	return append(all, passes.CheckGoTypes, passes.CheckPaths, passes.CheckVersions(a.config.Conversion, lostField))
 }
 
 // bundlePasses make one CRD of one bundle.
 func bundlePasses(compiler *rules.Compiler) []passes.BundlePass {
-	return []passes.BundlePass{passes.Fit, passes.PlainApply, passes.DropRules(compiler)}
+	return []passes.BundlePass{passes.DropDescriptions, passes.Fit, passes.PlainApply, passes.DropRules(compiler)}
 }
 
 // stages runs the stages after the graph passes, for the outputs that need them.

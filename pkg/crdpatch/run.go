@@ -102,14 +102,21 @@ func (a *API) configMistakes(p processed) diag.List {
 	if a.coverage == output.SomePackages {
 		return mistakes
 	}
-	var kinds []string
-	for _, crd := range p.crds {
-		kinds = append(kinds, crd.Kind())
+	expect := func(crds []*schema.CRD, kind string, at ...any) {
+		var kinds []string
+		for _, crd := range crds {
+			if crd.Is(kind) {
+				return
+			}
+			kinds = append(kinds, crd.Kind())
+		}
+		unknown("kind", kind, kinds, at...)
+	}
+	for i, kind := range a.config.SkipKinds {
+		expect(a.loaded, kind, "skipKinds", i)
 	}
 	for _, named := range a.config.NamedKinds() {
-		if !slices.ContainsFunc(p.crds, func(crd *schema.CRD) bool { return crd.Is(named.Kind) }) {
-			unknown("kind", named.Kind, kinds, named.At...)
-		}
+		expect(p.crds, named.Kind, named.At...)
 	}
 	return mistakes
 }

@@ -94,6 +94,9 @@ var codes = slices.Concat(
 			"Warning: omitempty drops a false, and the server then stores the default of true.",
 		},
 	),
+	topic("Adopting CRDs", []string{"init"},
+		row{"not-reproduced", NotWaivable, "Warning: generate will not write this part of a shipped CRD as it is."},
+	),
 	topic("Making CRDs", []string{"generate", "patch"},
 		row{"crd-invalid", NotWaivable, "The API server would refuse the CRD."},
 		row{"cel-compile", NotWaivable, "A validation rule does not compile."},
@@ -125,6 +128,10 @@ var codes = slices.Concat(
 		row{"crd-not-listed", WaiverOffered, "Warning: your kustomization does not list a generated CRD."},
 		row{"crd-defined-twice", WaiverOffered, "Warning: another file in the folder defines the same CRD."},
 		row{"drift", NotWaivable, "Under --check, a file is missing or out of date."},
+	),
+	// Every command reports it, and only generate sees every cause.
+	topic("Versions", []string{"generate"},
+		row{"field-not-stored", WaiverOffered, "One version has a field that another prunes, and no webhook converts."},
 	),
 	topic("Resources", []string{"validate"},
 		row{"unknown-field", Waivable, "The schema lacks the field."},
@@ -215,6 +222,7 @@ var codes = slices.Concat(
 		row{"rule-changed", Waivable, "A validation rule changed."},
 		row{"rule-removed", Waivable, "A validation rule is gone."},
 		row{"check-input-changed", Waivable, "A check sees a new default, a kept null or another type."},
+		row{"go-type-checked", Waivable, "Fields are now held to what their Go types can decode."},
 		row{"unknown-keyword", Waivable, "A keyword that diff does not understand changed."},
 	),
 )

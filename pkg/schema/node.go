@@ -101,6 +101,13 @@ func (n *Node) With(edit func(*Props)) *Node {
 	return c
 }
 
+// WithoutDescription returns a copy of n with no description of its own.
+func (n *Node) WithoutDescription() *Node {
+	c := n.Copy()
+	c.Description = ""
+	return c
+}
+
 // Child returns the node one step below n, or nil.
 func (n *Node) Child(step string) *Node {
 	if step == Each {

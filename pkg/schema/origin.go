@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/crdpatch/crdpatch/pkg/diag"
+import (
+	"slices"
+
+	"github.com/crdpatch/crdpatch/pkg/diag"
+)
 
 // TypeName names a Go type. Name includes the type arguments of a generic type.
 type TypeName struct{ Package, Name string }
@@ -50,6 +54,11 @@ type Origin struct {
 	Layers []Layer
 	// Shape is what [Node.Reshaped] last put below them, or nil.
 	Shape *Node
+}
+
+// Is reports whether the value has a Go type, under any of its names, or embeds it.
+func (o *Origin) Is(t TypeName) bool {
+	return o.Type == t || slices.Contains(o.Aliases, t) || slices.Contains(o.Embeds, t)
 }
 
 // RuleKey returns the key of a CEL rule in [Origin.Marks].

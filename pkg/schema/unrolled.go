@@ -33,7 +33,13 @@ func (c *Unrolled) Size(sizeOf func(*Node) int) int {
 
 // V1 returns the CRD in the API's own type. The result shares its schemas' parts.
 func (c *Unrolled) V1() *v1.CustomResourceDefinition {
-	convert := Memo(func(n *Node, convert func(*Node) *Props) *Props {
+	convert := Converter()
+	return c.Frame(func(version int) *Props { return convert(c.Roots[version]) })
+}
+
+// Converter returns a function that gives a schema without cycles in the API's own type. The results share parts.
+func Converter() func(*Node) *Props {
+	return Memo(func(n *Node, convert func(*Node) *Props) *Props {
 		props := n.Props
 		props.Description = n.Description
 		if len(n.Fields) > 0 {
@@ -49,5 +55,4 @@ func (c *Unrolled) V1() *v1.CustomResourceDefinition {
 		}
 		return &props
 	})
-	return c.Frame(func(version int) *Props { return convert(c.Roots[version]) })
 }

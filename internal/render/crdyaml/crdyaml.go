@@ -10,12 +10,6 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// FileName returns the name of a CRD's file in a bundle. The CRD must have passed the server's validation, which keeps
-// separators out of the name.
-func FileName(crd *schema.Unrolled) string {
-	return crd.Spec.Group + "_" + crd.Spec.Names.Plural + ".yaml"
-}
-
 // Comment returns the texts as a YAML comment. A line that is already a comment stays as it is.
 func Comment(texts ...string) []byte {
 	var header []byte

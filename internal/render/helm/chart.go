@@ -8,10 +8,11 @@ package helm
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/render/crdyaml"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
@@ -31,14 +32,6 @@ type Chart struct {
 	Comment func(*schema.CRD) string
 }
 
-// Kept returns the CRD with the annotation without which uninstalling the chart deletes it, and with it every resource.
-func Kept(crd *schema.CRD) *schema.CRD {
-	kept := *crd
-	kept.Meta.Annotations = map[string]string{"helm.sh/resource-policy": "keep"}
-	maps.Copy(kept.Meta.Annotations, crd.Meta.Annotations)
-	return &kept
-}
-
 const chartFile = `apiVersion: v2
 name: %q
 version: %q
@@ -48,11 +41,11 @@ description: CustomResourceDefinitions
 // An unset value counts as true: after an upgrade with --reuse-values, that of a new kind is.
 const template = `{{- /* %s */ -}}
 {{- if ne (toString (get (.Values.kinds | default dict) %q)) "false" }}
-{{ .Subcharts.%s.Files.Get %q }}
+{{ .Subcharts.%s.Files.Get %q%s }}
 {{- end }}
 `
 
-// Files returns the chart by file name. The CRDs must be [Kept], fitted, and accepted by the server.
+// Files returns the chart by file name. The CRDs must be from [ForRelease], fitted, and accepted by the server.
 func (c Chart) Files(crds []*schema.Unrolled) (map[string][]byte, error) {
 	yaml := func(format string, args ...any) []byte {
 		return fmt.Appendf(crdyaml.Comment(c.Comment(nil)), format, args...)
@@ -66,19 +59,29 @@ func (c Chart) Files(crds []*schema.Unrolled) (map[string][]byte, error) {
 	switches := map[string]valueSchema{}
 	for _, crd := range crds {
 		key := crd.Kind()
-		name := crdyaml.FileName(crd)
+		name := config.ExpandFileName(config.DefaultFileName, &crd.CRD)
 		if slices.ContainsFunc(crds, func(other *schema.Unrolled) bool { return other != crd && other.Kind() == key }) {
 			key += "." + crd.Spec.Group
 		}
 		values = fmt.Appendf(values, "  %q: true\n", key)
 		switches[key] = valueSchema{Type: schema.Boolean}
-		files[TemplateOf(name)] = fmt.Appendf(nil, template, c.Comment(nil), key, subchart, name)
+		files[TemplateOf(name)] = fmt.Appendf(nil, template, c.Comment(nil), key, subchart, name,
+			webhookFilters(&crd.CRD))
 		files["charts/"+subchart+"/"+name] = append(crdyaml.Comment(c.Comment(&crd.CRD)), crdyaml.JSON(crd)...)
 	}
-	valuesSchema, err := json.MarshalIndent(valueSchema{Comment: c.Comment(nil), Type: schema.Object,
-		Properties: map[string]valueSchema{
-			"kinds": {Type: schema.Object, Properties: switches, Others: new(false)},
-		}}, "", "  ")
+	properties := map[string]valueSchema{"kinds": {Type: schema.Object, Properties: switches, Others: new(false)}}
+	if slices.ContainsFunc(schema.Graphs(crds...), func(crd *schema.CRD) bool {
+		return conversion.Service(crd) != nil
+	}) {
+		values = append(values, conversionValues...)
+		properties["conversion"] = valueSchema{Type: schema.Object, Others: new(false),
+			Properties: map[string]valueSchema{
+				"namespace": {Type: schema.String}, "certificate": {Type: schema.String},
+			}}
+	}
+	valuesSchema, err := json.MarshalIndent(valueSchema{
+		Comment: c.Comment(nil), Type: schema.Object, Properties: properties,
+	}, "", "  ")
 	files["values.yaml"] = values
 	files["values.schema.json"] = append(valuesSchema, '\n')
 	return files, err

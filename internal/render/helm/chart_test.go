@@ -15,7 +15,7 @@ import (
 
 func Example() {
 	widget := schematest.Widget(schema.New(schema.Props{Type: schema.String}))
-	crds := schema.Unroll([]*schema.CRD{helm.Kept(&widget.CRD)})
+	crds := schema.Unroll([]*schema.CRD{helm.ForRelease(&widget.CRD)})
 	fmt.Println(helm.Budget(context.Background(), crds, 1_280_000))
 	files, _ := helm.Chart{Name: "widget-crds", Version: "1.0.0", Comment: func(*schema.CRD) string { return "Generated." }}.Files(crds)
 	for _, name := range slices.Sorted(maps.Keys(files)) {

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
+	"github.com/crdpatch/crdpatch/internal/output"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -71,8 +72,12 @@ func readKustomization(ctx context.Context, files []string, opts ReadOptions) ([
 func listedFiles(file string) []string {
 	var k types.Kustomization
 	text, err := os.ReadFile(file)
-	if err != nil || k.Unmarshal(text) != nil || len(k.EnforceFields()) > 0 ||
-		!reflect.DeepEqual(k, types.Kustomization{TypeMeta: k.TypeMeta, MetaData: k.MetaData, Resources: k.Resources}) {
+	if err != nil || k.Unmarshal(text) != nil || len(k.EnforceFields()) > 0 {
+		return nil
+	}
+	// What crdpatch adds to its own list acts only under an overlay.
+	list := types.Kustomization{TypeMeta: k.TypeMeta, MetaData: k.MetaData, Resources: k.Resources}
+	if !reflect.DeepEqual(k, list) && (output.StampAtTop(text) == nil || k.Configurations == nil) {
 		return nil
 	}
 	root, err := os.OpenRoot(filepath.Dir(file))

@@ -81,14 +81,15 @@ func (b *builder) crd(versions []kindVersion) *schema.CRD {
 		roots = append(roots, b.rootNode(v))
 		packages = append(packages, v.pkg.PkgPath)
 	}
-	stored := b.storageVersion(versions)
+	marked := b.storageVersion(versions)
+	stored := max(marked, 0)
 	crd.Spec.Versions[stored].Storage = true
 	// The stored version speaks last, and so decides what all versions share.
 	for _, v := range append(slices.Delete(slices.Clone(versions), stored, stored+1), versions[stored]) {
 		b.applyKindMarkers(&crd, v)
 	}
 	for i := range crd.Spec.Versions {
-		crd.Spec.Versions[i].Storage = i == stored
+		crd.Spec.Versions[i].Storage = i == marked
 	}
 	if !slices.ContainsFunc(crd.Spec.Versions, func(v v1.CustomResourceDefinitionVersion) bool { return v.Served }) {
 		b.report(diag.Errorf(b.position(versions[stored].pos), "versions", "no version of %s is served", kind))
@@ -145,6 +146,7 @@ func (b *builder) checkRootMetadata(v kindVersion) {
 	}
 }
 
+// storageVersion returns -1 if no marker tells. A patch still may.
 func (b *builder) storageVersion(versions []kindVersion) int {
 	stored := -1
 	for i, v := range versions {
@@ -157,12 +159,10 @@ func (b *builder) storageVersion(versions []kindVersion) int {
 			stored = i
 		}
 	}
-	if stored < 0 && len(versions) > 1 {
-		b.report(diag.Errorf(b.position(versions[0].pos), "versions", "%s has %d versions and no storage version",
-			versions[0].label, len(versions)).
-			WithHint("mark one of them +kubebuilder:storageversion"))
+	if len(versions) == 1 {
+		return 0
 	}
-	return max(stored, 0)
+	return stored
 }
 
 func (b *builder) applyKindMarkers(crd *v1.CustomResourceDefinition, v kindVersion) {

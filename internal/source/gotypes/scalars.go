@@ -30,12 +30,7 @@ func basicNode(t *types.Basic) *schema.Node {
 	case info&types.IsString != 0:
 		return wire(schema.Props{Type: schema.String})
 	case t.Kind() == types.Float32:
-		// The server compares a whole number with bounds converted to int64, which float32's overflow: hence the second
-		// pair.
-		return wire(schema.Props{Type: schema.Number, AnyOf: []schema.Props{
-			{Minimum: new(-3.4028235e38), Maximum: new(3.4028235e38)},
-			{Minimum: new(-9.2e18), Maximum: new(9.2e18)},
-		}})
+		return wire(schema.Props{Type: schema.Number, AnyOf: schema.Float32AnyOf()})
 	case info&types.IsFloat != 0:
 		return wire(schema.Props{Type: schema.Number})
 	case info&types.IsInteger == 0:

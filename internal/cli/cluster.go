@@ -9,12 +9,10 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
-// clusterFlags are the flags of verify that concern a real cluster.
+// clusterFlags name a real cluster.
 type clusterFlags struct {
 	kubeconfig, context string
 	timeout             time.Duration
-	installed           bool
-	apply               verify.ApplyOptions
 }
 
 func (f *clusterFlags) register(cmd *cobra.Command) {
@@ -22,27 +20,19 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "check against the cluster in this file, without writing to it")
 	flags.StringVar(&f.context, "context", "", "the context in --kubeconfig, if not its current one")
 	flags.DurationVar(&f.timeout, "timeout", 30*time.Second, "the limit on each request to the cluster")
-	flags.BoolVar(&f.installed, "installed", false,
-		"check the CRDs and objects that the cluster holds, in place of a dry run")
-	flags.StringVar(&f.apply.FieldManager, "field-manager", verify.KubectlManager,
-		"the field manager that will apply the bundle to the cluster")
-	flags.BoolVar(&f.apply.ForceConflicts, "force-conflicts", false,
-		"let the dry run take fields from other field managers")
-	cmd.MarkFlagsMutuallyExclusive("installed", "field-manager")
-	cmd.MarkFlagsMutuallyExclusive("installed", "force-conflicts")
 }
 
 // cluster returns the cluster that the command line names, or nil if it names none.
 func (f *clusterFlags) cluster(cmd *cobra.Command) (*verify.Cluster, error) {
 	// An unset variable in a script must not send the check to another server than was meant.
 	for _, name := range []string{"kubeconfig", "context", "field-manager"} {
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return nil, diag.Usagef("--%s is empty", name)
 		}
 	}
 	if f.kubeconfig == "" {
 		for _, name := range []string{"context", "timeout", "installed", "field-manager", "force-conflicts"} {
-			if cmd.Flag(name).Changed {
+			if cmd.Flags().Changed(name) {
 				return nil, diag.Usagef("--%s needs --kubeconfig FILE: only a cluster that is named on the command line is contacted", name)
 			}
 		}
