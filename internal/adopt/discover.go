@@ -121,26 +121,36 @@ func (s survey) packages() []string {
 		patterns = append(patterns, "./"+dir)
 	}
 	slices.Sort(patterns)
-	return slices.Compact(patterns)
+	// Beside public ones, those are the unversioned types.
+	return preferred(slices.Compact(patterns), func(pattern string) bool {
+		return !strings.Contains(pattern, "/internal/")
+	})
+}
+
+// preferred returns the usual ones among some paths, or all if none is.
+func preferred(paths []string, isUsual func(string) bool) []string {
+	if !slices.ContainsFunc(paths, isUsual) {
+		return paths
+	}
+	return slices.DeleteFunc(paths, func(name string) bool { return !isUsual(name) })
 }
 
 // shippedFolder returns nothing for a project that has no CRDs yet.
 func (s survey) shippedFolder() ([]string, error) {
 	ours := slices.Collect(maps.Values(s.groups))
-	var all, usual []string
+	var all []string
 	for _, dir := range slices.Sorted(maps.Keys(s.crdFolders)) {
 		if slices.ContainsFunc(s.crdFolders[dir], func(group string) bool { return slices.Contains(ours, group) }) {
 			all = append(all, dir)
-			if path.Base(dir) == "bases" {
-				usual = append(usual, dir)
-			}
 		}
 	}
-	switch {
-	case len(all) <= 1:
+	all = preferred(all, func(dir string) bool {
+		return !strings.Contains(dir, "chart") && !strings.Contains(dir, "helm")
+	})
+	all = preferred(all, func(dir string) bool { return strings.Contains(dir, "crd") })
+	all = preferred(all, func(dir string) bool { return path.Base(dir) == "bases" })
+	if len(all) <= 1 {
 		return all, nil
-	case len(usual) == 1:
-		return usual, nil
 	}
 	return nil, diag.Usagef("several folders have CRDs of this API: name the generated one with --from: %s",
 		diag.Some(all))

@@ -194,7 +194,7 @@ func reasonFor(needs patches.Operations) string {
 	var kept, out []string
 	for _, key := range slices.Sorted(maps.Keys(needs.Set)) {
 		if !bytes.Equal(needs.Set[key], null) {
-			kept = append(kept, key)
+			kept = append(kept, strings.Replace(key, "not", `"not" constraint`, 1))
 		} else if key != "x-kubernetes-validations" || needs.AddRules == nil {
 			out = append(out, key)
 		}

@@ -256,11 +256,11 @@ func (c *comparison) compareFields(p *place, shipped *schema.Node) {
 
 // compareText finds the subtrees from which a script has taken the descriptions.
 func (c *comparison) compareText(p *place, shipped *schema.Node) {
-	if c.shippedTexts == nil || p.undescribed {
+	if c.shippedTexts == nil || p.undescribed || isMetadata(p.node) {
 		return
 	}
 	sameWords := slices.Equal(strings.Fields(p.node.Description), strings.Fields(shipped.Description))
-	if shipped.Description != "" && !sameWords && !isMetadata(p.node) && len(p.path()) > 1 {
+	if shipped.Description != "" && !sameWords && len(p.path()) > 1 {
 		c.otherTexts++
 	}
 	// A few may be comments that are newer than the CRDs.

@@ -80,8 +80,8 @@ func (p *place) suits(s selector, ch chooser) bool {
 // selectors returns those that pick a place, in the order that a maintainer would prefer.
 func (ch chooser) selectors(p *place) []selector {
 	var wide []selector
-	if field := ch.field(p); field != "" {
-		wide = append(wide, selector{field: field})
+	if ch.names[p.step] && ch.field(p) != "" {
+		wide = append(wide, selector{field: ch.field(p)})
 	}
 	for _, t := range p.types() {
 		if s := (selector{goType: ch.shortName(t)}); s.goType != "" && !slices.Contains(wide, s) {
@@ -93,6 +93,15 @@ func (ch chooser) selectors(p *place) []selector {
 	}
 	if ch.names[p.step] {
 		wide = append(wide, selector{path: p.path().String()})
+	}
+	// The uses of the type below one field.
+	if own := ch.shortName(p.node.Origin.Type); own != "" {
+		for above := p.parent; above != nil; above = above.parent {
+			s := selector{goType: own, field: ch.field(above)}
+			if above.step != schema.Each && s.field != "" && !slices.Contains(wide, s) {
+				wide = append(wide, s)
+			}
+		}
 	}
 	var all []selector
 	for _, narrow := range []selector{{}, {kind: p.kind}, {version: p.version}, {kind: p.kind, version: p.version}} {
@@ -109,9 +118,6 @@ func (ch chooser) selectors(p *place) []selector {
 
 // field returns the selector of the Go field that holds a place, or "".
 func (ch chooser) field(p *place) string {
-	if !ch.names[p.step] {
-		return ""
-	}
 	suffix := ""
 	for ; p.step == schema.Each; p = p.parent {
 		suffix += schema.Each

@@ -84,7 +84,7 @@ func (a *adoption) waiveDeadMarkers(findings diag.List) {
 	before := len(a.cfg.Waivers)
 	for _, f := range findings.Sorted() {
 		w := waiver.Waiver{
-			Rule: f.Code, Match: cmp.Or(f.Subject, f.Message), Reason: "Keeps a marker that has never had an effect.",
+			Rule: f.Code, Match: cmp.Or(f.Subject, f.Message), Reason: "Keeps a marker that controller-gen ignores.",
 		}
 		if f.Code == "group-missing" {
 			w.Reason = "Keeps a type that has never had a CRD."

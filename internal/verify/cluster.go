@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/crdpatch/crdpatch/internal/check/servererr"
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -37,22 +38,25 @@ func Incomplete(findings diag.List) bool {
 
 // Cluster is a server that somebody depends on. It is sent only reads and dry runs.
 type Cluster struct {
+	// Conversion, which may be nil, says which CRDs get a webhook from elsewhere.
+	Conversion *config.Conversion
+
 	client  *client
 	address string
 	timeout time.Duration
 }
 
-// NewCluster contacts nobody yet. config.Timeout limits each later request.
-func NewCluster(config *rest.Config) (*Cluster, error) {
-	config = rest.CopyConfig(config)
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{next} })
-	config.QPS = -1 // inParallel limits the load.
-	c, err := newClient(config)
+// NewCluster contacts nobody yet. settings.Timeout limits each later request.
+func NewCluster(settings *rest.Config) (*Cluster, error) {
+	settings = rest.CopyConfig(settings)
+	settings.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{next} })
+	settings.QPS = -1 // inParallel limits the load.
+	c, err := newClient(settings)
 	if err != nil {
 		return nil, err
 	}
 	address := c.untyped.Get().AbsPath().URL()
-	return &Cluster{client: c, address: address.Scheme + "://" + address.Host, timeout: config.Timeout}, nil
+	return &Cluster{client: c, address: address.Scheme + "://" + address.Host, timeout: settings.Timeout}, nil
 }
 
 // Address returns the server's scheme, host and port.

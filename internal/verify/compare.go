@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,17 +13,24 @@ import (
 
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
+	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // compareForms reports whether the spec of live is another than applying crd would give.
-func compareForms(crd *yamldoc.Document, live *v1.CustomResourceDefinition) (diag.List, error) {
+func compareForms(
+	crd *yamldoc.Document, decoded *schema.Unrolled, live *v1.CustomResourceDefinition,
+) (diag.List, error) {
 	wanted, err := asServed(crd)
 	if err != nil {
 		return diag.List{diag.Errorf(crd.Position(), CodeCRDRefused, "a server cannot read %s: %v", nameOf(crd),
 			err)}, nil
 	}
-	if ours, theirs := webhookClient(wanted),
-		webhookClient(live); ours != nil && theirs != nil && len(ours.CABundle) == 0 {
+	if decoded.Spec.Conversion == live.Spec.Conversion {
+		wanted.Spec.Conversion = cmp.Or(live.Spec.Conversion, wanted.Spec.Conversion) // It is left to others.
+	}
+	ours := webhookClient(wanted)
+	theirs := webhookClient(live)
+	if ours != nil && theirs != nil && len(ours.CABundle) == 0 {
 		ours.CABundle = theirs.CABundle // A certificate manager fills it in.
 	}
 	var texts [2][]byte

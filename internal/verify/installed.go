@@ -42,10 +42,14 @@ func (c *Cluster) Installed(ctx context.Context, crds []*yamldoc.Document) (obje
 			return nil, err
 		}
 
-		findings, err = compareForms(crd, live)
+		if c.Conversion.IsExternal(&decoded.CRD) {
+			decoded.Spec.Conversion = live.Spec.Conversion
+		}
+		findings, err = compareForms(crd, decoded, live)
 		if err != nil {
 			return nil, err
 		}
+		findings = append(findings, heldByCRD(decoded, live)...)
 		if why := whyNotEstablished(live); why != "" {
 			findings = append(findings, diag.Errorf(crd.Position("metadata", "name"), CodeNotEstablished,
 				"the cluster has not established %s: %s", live.Name, why).

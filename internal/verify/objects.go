@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/internal/check/resource"
 	"github.com/crdpatch/crdpatch/internal/check/servererr"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
@@ -52,6 +53,9 @@ func (c *Cluster) checkObjects(
 			return count, unchecked(why + "; kubectl get " + live.Name + " -A shows the cause"), nil
 		} else if err != nil {
 			return count, findings, err
+		}
+		for _, object := range page.Items {
+			findings = append(findings, heldByObject(decoded, object)...)
 		}
 		more, err := checkPage(ctx, decoded, versions, page.Items)
 		if err != nil {
@@ -94,7 +98,7 @@ func versionsToCheck(crd *schema.Unrolled, live *v1.CustomResourceDefinition) (l
 	if listed == "" {
 		return "", nil
 	}
-	byWebhook := crd.Spec.Conversion != nil && crd.Spec.Conversion.Strategy == v1.WebhookConverter
+	byWebhook := conversion.HasWebhook(&crd.CRD)
 	for i, version := range crd.Spec.Versions {
 		if version.Name == listed || version.Storage && !byWebhook {
 			versions = append(versions, i)

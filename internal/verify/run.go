@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -45,6 +46,7 @@ type outcome struct {
 func Run(ctx context.Context, r Request) (report.Result, error) {
 	cfg := *r.Config
 	if r.Cluster != nil {
+		r.Cluster.Conversion = cfg.Conversion
 		cfg.Examples = nil // A CRD is never served from a dry run.
 	}
 	jobs, findings, err := plan(ctx, &cfg, r.Bundles)
@@ -142,7 +144,8 @@ func (r Request) onEmbedded(
 	if err != nil {
 		return outcome{}, err
 	}
-	findings, err := Install(ctx, server, Bundle{Name: j.ref, CRDs: crds, Examples: j.examples})
+	whole := Bundle{Name: j.ref, CRDs: crds, Examples: j.examples}
+	findings, err := Install(ctx, server, whole)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -156,7 +159,11 @@ func (r Request) onEmbedded(
 	if len(j.examples) > 0 {
 		passed += ", " + diag.Plural(len(j.examples), "example")
 	}
-	return outcome{append(findings, onTarget...), passed}, err
+	lost, byWebhook := checkVersions(whole, r.Config.Conversion)
+	if byWebhook != nil {
+		passed += "; not checked, as that needs the webhook: conversion between the versions of " + diag.Some(byWebhook)
+	}
+	return outcome{slices.Concat(findings, onTarget, lost), passed}, err
 }
 
 func (r Request) onCluster(ctx context.Context, crds []*yamldoc.Document) (outcome, error) {

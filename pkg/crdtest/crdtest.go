@@ -22,7 +22,7 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// Options adjust [RoundTrip]. The zero value is fine.
+// Options adjust [RoundTrip] and [Conversions]. The zero value is fine.
 type Options struct {
 	// Seed is that of the first object of each kind. Each further object has the next.
 	Seed int64
@@ -31,6 +31,8 @@ type Options struct {
 	// Fillers make the values of types that only some field values are valid for, such as those with their own JSON.
 	// Each is a func(*T, randfill.Continue).
 	Fillers []any
+	// MayLose lists the fields, such as spec.ports[*].legacy, that a conversion drops on purpose.
+	MayLose []string
 }
 
 // RoundTrip fills the Go type of each served version in the bundle with random values, and fails t if the CRD would
@@ -88,7 +90,7 @@ func checkVersion(
 
 	var faults []error
 	seen := map[string]bool{}
-	for seed := opts.Seed; seed < opts.Seed+int64(cmp.Or(opts.Objects, 20)); seed++ {
+	for seed := opts.Seed; seed < opts.Seed+opts.count(); seed++ {
 		report := func(field, fault string) {
 			if place := indexes.ReplaceAllString(field, "[*]"); !seen[place] {
 				seen[place] = true
@@ -98,11 +100,7 @@ func checkVersion(
 		}
 		value := reflect.New(goType)
 		newFiller(seed, opts.Fillers).fill(value.Elem(), 0)
-		var object resource.Object
-		data, err := json.Marshal(value.Interface())
-		if err == nil {
-			err = kubejson.Unmarshal(data, &object)
-		}
+		object, err := asJSON(value.Interface())
 		if err != nil {
 			report("the object", fmt.Sprintf("cannot be written; give its type a filler: %v", err))
 			continue
@@ -133,4 +131,15 @@ func shapeOnly(n *schema.Node) *schema.Node {
 			XPreserveUnknownFields: p.XPreserveUnknownFields,
 		}
 	})
+}
+
+func (o Options) count() int64 { return int64(cmp.Or(o.Objects, 20)) }
+
+func asJSON(value any) (resource.Object, error) {
+	var object resource.Object
+	data, err := json.Marshal(value)
+	if err == nil {
+		err = kubejson.Unmarshal(data, &object)
+	}
+	return object, err
 }

@@ -26,6 +26,8 @@ type filler struct {
 	// entered counts the values of each type that are being filled.
 	entered map[reflect.Type]int
 	budget  int
+	// text makes the strings.
+	text func() string
 }
 
 // maxValues bounds an object whose types multiply.
@@ -36,7 +38,7 @@ func newFiller(seed int64, custom []any) *filler {
 	f := &filler{
 		random: rand.New(rand.NewSource(seed)), //nolint:gosec // The values must repeat for a seed.
 		leaves: randfill.NewWithSeed(seed).NilChance(0).Funcs(functions...), special: map[reflect.Type]bool{},
-		entered: map[reflect.Type]int{}, budget: maxValues,
+		entered: map[reflect.Type]int{}, budget: maxValues, text: func() string { return "key" },
 	}
 	for _, function := range functions {
 		f.special[reflect.TypeOf(function).In(0).Elem()] = true
@@ -47,7 +49,8 @@ func newFiller(seed int64, custom []any) *filler {
 // fill takes the number of turns of recursion above v.
 func (f *filler) fill(v reflect.Value, turns int) {
 	t := v.Type()
-	if f.budget--; f.special[t] {
+	f.budget--
+	if f.special[t] {
 		f.leaves.Fill(v.Addr().Interface())
 		return
 	}
@@ -95,7 +98,7 @@ func (f *filler) fill(v reflect.Value, turns int) {
 			v.Set(reflect.ValueOf([]any{"text", 1.5, true, []any{1}, sampleObject()}[f.random.Intn(5)]))
 		}
 	case reflect.String:
-		v.SetString("key")
+		v.SetString(f.text())
 	case reflect.Bool:
 		v.SetBool(true)
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
