@@ -24,6 +24,6 @@ metadata and CEL rules. No cluster is needed. Documents of other kinds are skipp
 		"the objects as they are stored now: a resource with the same name is checked as an update (repeatable)")
 	return r.reports(cmd, func(cmd *cobra.Command, paths []string) (report.Result, error) {
 		return validate.Paths(cmd.Context(),
-			validate.Request{Paths: paths, CRDs: bundles, Old: oldPaths, Waivers: r.waivers})
+			validate.Request{Paths: paths, CRDs: bundles, Old: oldPaths, Waivers: r.waivers, Config: r.config})
 	}, "sarif", "junit")
 }

@@ -43,6 +43,10 @@ func decode(t *testing.T, text string) *diff.Bundle {
 func TestKindsAndVersions(t *testing.T) {
 	const scale = "{status: {}, scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}"
 	const webhook = "conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1]}}\n  scope:"
+	// Each version has a field that the other lacks.
+	const lost = "breaking field-not-stored spec.size!; "
+	const bothLost = lost + "breaking field-not-stored status!; "
+	const renamed = lost + "breaking version-removed; review field-not-stored status; safe version-added"
 	moveStorage := []string{"storage: true", "storage: false", "storage: false", "storage: true"}
 	for name, test := range map[string]struct {
 		replace            []string
@@ -58,17 +62,17 @@ func TestKindsAndVersions(t *testing.T) {
 		"plural":        {[]string{"widgets", "widgetz"}, "breaking names-changed", "breaking names-changed"},
 		"short name":    {[]string{"[w, wd]", "[w]"}, "review names-changed", "safe names-changed"},
 		"scope":         {[]string{"Namespaced", "Cluster"}, "breaking scope-changed", "breaking scope-changed"},
-		"conversion":    {[]string{"scope:", webhook}, "review conversion-changed", "review conversion-changed"},
+		"conversion":    {[]string{"scope:", webhook}, "review conversion-changed", bothLost + "review conversion-changed"},
 		"pruning off":   {[]string{"scope:", "preserveUnknownFields: true\n  scope:"}, "review subtree-opened", "breaking subtree-closed"},
-		"version":       {[]string{"name: v2", "name: v3"}, "breaking version-removed; safe version-added", "breaking version-removed; safe version-added"},
-		"not served":    {[]string{"false\n    served: true", "false\n    served: false"}, "breaking version-removed", "safe version-added"},
+		"version":       {[]string{"name: v2", "name: v3"}, renamed, renamed},
+		"not served":    {[]string{"false\n    served: true", "false\n    served: false"}, "breaking version-removed", bothLost + "safe version-added"},
 		"not served, and pruned": {
 			[]string{"false\n    served: true", "false\n    served: false", "status: {type: object}, ", ""},
-			"breaking version-removed; review unserved-version-changed", "safe version-added"},
+			"breaking version-removed; review unserved-version-changed", lost + "review field-not-stored status; safe version-added"},
 		"deprecated":          {[]string{"name: v2", "name: v2\n    deprecated: true"}, "safe version-deprecated", "safe version-deprecated"},
 		"storage that prunes": {moveStorage, "breaking storage-changed", "breaking storage-changed"},
 		"storage with a webhook": {
-			append([]string{"scope:", webhook}, moveStorage...), "review conversion-changed; review storage-changed", "breaking storage-changed; review conversion-changed"},
+			append([]string{"scope:", webhook}, moveStorage...), "review conversion-changed; review storage-changed", "breaking storage-changed; " + bothLost + "review conversion-changed"},
 		"status":          {[]string{"name: v2", "name: v2\n    subresources: {status: {}}"}, "breaking subresource-changed", "breaking subresource-changed"},
 		"unused status":   {[]string{"{status: {}}", "{}"}, "breaking subresource-changed", "safe subresource-changed"},
 		"scale":           {[]string{"{status: {}}", scale}, "review subresource-changed", "breaking subresource-changed"},

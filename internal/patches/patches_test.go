@@ -73,10 +73,13 @@ func TestPatches(t *testing.T) {
 		"{path: spec, relax: true}": {
 			{"v1", "spec.front.ports", `{"type":"array"}`}, {"v1", "spec.front.ports[*].hostPort", `~"maximum":2147483647`},
 		},
-		"{field: ShopSpec.Front, type: Probe, open: true}": {{"v1", "spec.front.livenessProbe", open}, {"v1", "spec.back.livenessProbe", `{"type":"object"}`}},
-		"{path: spec.front, addRules: [{rule: 'true'}]}":   {{"v1", "spec.front", `~"rule":"true"`}},
-		"{type: Aisle, depth: 1}":                          {{"v1", "spec.aisles[*].aisles[*].aisles[*]", open}},
-		"{path: spec, depth: 3}":                           {{"v1", "spec.aisles[*].aisles[*].aisles[*].aisles[*].name", `~string`}},
+		"{field: ShopSpec.Front, type: Probe, open: true}":          {{"v1", "spec.front.livenessProbe", open}, {"v1", "spec.back.livenessProbe", `{"type":"object"}`}},
+		"{path: spec.front, addRules: [{rule: 'true'}]}":            {{"v1", "spec.front", `~"rule":"true"`}},
+		"{field: ShopSpec.Front, keepFields: [image]}":              {{"v1", "spec.front", `{"type":"object"}`}, {"v1", "spec.front.name", gone}, {"v1", "spec.front.image", `~string`}},
+		"{path: spec.aisles, addFields: {size: {type: integer}}}":   {{"v1", "spec.aisles[*].size", `{"type":"integer"}`}},
+		"{field: 'core/v1.Container.Args[*]', set: {maxLength: 9}}": {{"v1", "spec.front.args[*]", `~"maxLength":9`}},
+		"{type: Aisle, depth: 1}":                                   {{"v1", "spec.aisles[*].aisles[*].aisles[*]", open}},
+		"{path: spec, depth: 3}":                                    {{"v1", "spec.aisles[*].aisles[*].aisles[*].aisles[*].name", `~string`}},
 	} {
 		crd, findings := process(t, parsePatch(t, patch))
 		if len(findings) > 0 {

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/internal/check/resource"
 	"github.com/crdpatch/crdpatch/internal/check/servererr"
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/parallel"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/internal/waiver"
@@ -30,7 +32,8 @@ type Tally struct {
 type Run struct {
 	Tally
 	// Waivers, if set, accept findings, which then make no resource invalid.
-	Waivers *waiver.Set
+	Waivers    *waiver.Set
+	Conversion *config.Conversion
 
 	kinds    kindIndex
 	stored   map[identity]resource.Object
@@ -46,8 +49,9 @@ type servedKey struct {
 // served is one version of one kind, with a validator for as much of it as the documents have used so far.
 type served struct {
 	servedKey
-	used      resource.Usage
-	validator func() (*resource.Validator, error)
+	isExternal bool
+	used       resource.Usage
+	validator  func() (*resource.Validator, error)
 }
 
 type job struct {
@@ -84,7 +88,7 @@ func (r *Run) Check(ctx context.Context, documents []*yamldoc.Document) (diag.Li
 		}
 		key := servedKey{crd, version}
 		if r.served[key] == nil {
-			r.served[key] = &served{servedKey: key}
+			r.served[key] = &served{servedKey: key, isExternal: r.Conversion.IsExternal(&crd.CRD)}
 		}
 		j := job{r.served[key], d, maps.Clone(r.stored[identify(crd, d)])}
 		if j.used.Add(crd.Roots[version], d.Value) {
@@ -154,8 +158,11 @@ func (j job) check(ctx context.Context) diag.List {
 	} else {
 		verdict = validator.Update(ctx, object, j.old)
 	}
-	return append(servererr.Findings(verdict.Causes(), j.document, j.crd.Roots[j.version]),
-		deprecations(j.document, j.crd, j.version)...)
+	findings := servererr.Findings(verdict.Causes(), j.document, j.crd.Roots[j.version])
+	if !j.isExternal {
+		findings = append(findings, conversion.NotStored(&j.crd.CRD, j.version, j.document)...)
+	}
+	return append(findings, deprecations(j.document, j.crd, j.version)...)
 }
 
 type identity struct {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/report"
 	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
@@ -18,6 +19,7 @@ import (
 type Request struct {
 	Paths, CRDs, Old []string
 	Waivers          *waiver.Set
+	Config           *config.Config
 }
 
 // Paths checks the resources in files and folders.
@@ -44,6 +46,7 @@ func Paths(ctx context.Context, r Request) (report.Result, error) {
 	run := NewRun(crds, old)
 	res := report.Result{}
 	run.Waivers = r.Waivers
+	run.Conversion = r.Config.Conversion
 	inFiles, err := yamldoc.ReadInBatches(ctx, paths, os.Stdin, func(documents []*yamldoc.Document) error {
 		for _, d := range documents {
 			res.Files = append(res.Files, d.File)

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,20 +12,14 @@ import (
 
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // compareForms reports whether the spec of live is another than applying crd would give.
-func compareForms(
-	crd *yamldoc.Document, decoded *schema.Unrolled, live *v1.CustomResourceDefinition,
-) (diag.List, error) {
+func compareForms(crd *yamldoc.Document, live *v1.CustomResourceDefinition) (diag.List, error) {
 	wanted, err := asServed(crd)
 	if err != nil {
 		return diag.List{diag.Errorf(crd.Position(), CodeCRDRefused, "a server cannot read %s: %v", nameOf(crd),
 			err)}, nil
-	}
-	if decoded.Spec.Conversion == live.Spec.Conversion {
-		wanted.Spec.Conversion = cmp.Or(live.Spec.Conversion, wanted.Spec.Conversion) // It is left to others.
 	}
 	ours := webhookClient(wanted)
 	theirs := webhookClient(live)

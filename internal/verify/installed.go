@@ -10,6 +10,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
@@ -42,10 +43,13 @@ func (c *Cluster) Installed(ctx context.Context, crds []*yamldoc.Document) (obje
 			return nil, err
 		}
 
-		if c.Conversion.IsExternal(&decoded.CRD) {
+		compared := *live
+		if c.Conversion.IsExternal(&decoded.CRD) && !conversion.HasWebhook(&decoded.CRD) {
+			// The webhook that others add is no difference.
 			decoded.Spec.Conversion = live.Spec.Conversion
+			compared.Spec.Conversion = &v1.CustomResourceConversion{Strategy: v1.NoneConverter}
 		}
-		findings, err = compareForms(crd, decoded, live)
+		findings, err = compareForms(crd, &compared)
 		if err != nil {
 			return nil, err
 		}

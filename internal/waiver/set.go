@@ -81,7 +81,7 @@ func Offer(findings diag.List) diag.List {
 	for _, repeats := range findings.Grouped() {
 		f := repeats[0]
 		code, _ := diag.LookupCode(f.Code)
-		if code.Waiver == diag.WaiverOffered && f.Severity != diag.Note {
+		if code.Waiver == diag.WaiverOffered && f.Severity != diag.Note && !strings.Contains(f.Hint, hintStart) {
 			w := narrowest(repeats)
 			f.Hint = strings.TrimPrefix(f.Hint+"\n"+w.Hint(), "\n")
 		}

@@ -84,7 +84,9 @@ func (w *Waiver) YAML() string {
 }
 
 // Hint offers the waiver.
-func (w *Waiver) Hint() string { return "if this is intended, add under waivers: " + w.YAML() }
+func (w *Waiver) Hint() string { return hintStart + w.YAML() }
+
+const hintStart = "if this is intended, add under waivers: "
 
 // Selects reports whether the waiver's kind and version take in a resource.
 func (w *Waiver) Selects(r diag.Resource) bool {

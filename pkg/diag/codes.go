@@ -181,6 +181,12 @@ var codes = slices.Concat(
 		row{"object-refused", Waivable, "The bundle would refuse a stored object."},
 		row{"object-field-lost", Waivable, "The bundle would prune a field of a stored object."},
 		row{
+			"version-still-stored", Waivable,
+			"status.storedVersions lists a version that the bundle retires. A warning while the bundle has it.",
+		},
+		row{"version-in-managed-fields", Waivable, "An object's managedFields name a version that the bundle lacks."},
+		row{"ca-bundle-left", Waivable, "The cluster's CRD has a caBundle, and the bundle has no webhook."},
+		row{
 			"objects-not-checked", Waivable,
 			"The objects of a kind cannot be listed in a version that the bundle can judge.",
 		},
