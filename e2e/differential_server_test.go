@@ -15,9 +15,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
+
+	"github.com/crdpatch/crdpatch/internal/check/servererr"
 )
 
 // judge is the server's side of the comparison.
@@ -25,11 +28,13 @@ type judge struct {
 	crds apiextensions.CustomResourceDefinitionInterface
 	// resources has a client for each kind.
 	resources map[string]dynamic.ResourceInterface
+	// applies says that every write is a server-side apply.
+	applies bool
 }
 
 func newJudge(config *rest.Config, crds []*apiextensionsv1.CustomResourceDefinition) judge {
 	config.WarningHandlerWithContext = rest.NoWarnings{}
-	j := judge{apiextensions.NewForConfigOrDie(config).CustomResourceDefinitions(), map[string]dynamic.ResourceInterface{}}
+	j := judge{crds: apiextensions.NewForConfigOrDie(config).CustomResourceDefinitions(), resources: map[string]dynamic.ResourceInterface{}}
 	for _, crd := range crds {
 		all := dynamic.NewForConfigOrDie(config).Resource(schema.GroupVersionResource{Group: crd.Spec.Group, Version: crd.Spec.Versions[0].Name, Resource: crd.Spec.Names.Plural})
 		j.resources[crd.Spec.Names.Kind] = all
@@ -91,6 +96,11 @@ func (j judge) storeOld(ctx context.Context, t *trial) error {
 	if t.old == nil {
 		return nil
 	}
+	if j.applies {
+		stored, err := j.apply(ctx, t.old)
+		t.old = stored
+		return err
+	}
 	stored, err := j.resources[t.old.GetKind()].Create(ctx, t.old, metav1.CreateOptions{})
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.story, err)
@@ -104,20 +114,34 @@ func (j judge) create(ctx context.Context, object *unstructured.Unstructured) er
 	return err
 }
 
+func (j judge) apply(ctx context.Context, object *unstructured.Unstructured, dryRun ...string) (*unstructured.Unstructured, error) {
+	text, err := object.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	options := metav1.PatchOptions{FieldManager: "e2e", DryRun: dryRun, FieldValidation: metav1.FieldValidationStrict}
+	return j.resources[object.GetKind()].Patch(ctx, object.GetName(), types.ApplyPatchType, text, options)
+}
+
 // try records the server's verdict. It fails on an answer that is none.
 func (j judge) try(ctx context.Context, t *trial) error {
-	if t.old == nil {
+	switch {
+	case j.applies && t.object.GetName() == "":
+		t.refusal = apierrors.NewBadRequest("an apply has the name in its URL")
+	case j.applies:
+		_, t.refusal = j.apply(ctx, t.object, metav1.DryRunAll)
+	case t.old == nil:
 		t.refusal = j.create(ctx, t.object)
-	} else {
+	default:
 		_, t.refusal = j.resources[t.object.GetKind()].Update(ctx, t.object, metav1.UpdateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict})
-		if t.refusal == nil {
-			fresh := t.object.DeepCopy()
-			fresh.SetName("fresh")
-			fresh.SetResourceVersion("")
-			t.ratcheted = apierrors.IsInvalid(j.create(ctx, fresh))
-		}
 	}
-	if t.refusal != nil && !apierrors.IsInvalid(t.refusal) && !apierrors.IsBadRequest(t.refusal) {
+	if t.old != nil && t.refusal == nil {
+		fresh := t.object.DeepCopy()
+		fresh.SetName("fresh")
+		fresh.SetResourceVersion("")
+		t.ratcheted = apierrors.IsInvalid(j.create(ctx, fresh))
+	}
+	if t.refusal != nil && !servererr.IsRefusal(t.refusal) {
 		return fmt.Errorf("%s: %w", t.story, t.refusal)
 	}
 	return nil

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +42,7 @@ func moduleVersion() string {
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	defer context.AfterFunc(ctx, exitSoon)()
 
 	// Never touched, so it takes no memory. It spares a short run the collections of a small heap.
 	ballast := make([]byte, 48<<20)
@@ -76,4 +79,12 @@ func Main() int {
 		err = diag.Usagef("%s", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return out.fail(err)
+}
+
+// exitSoon ends an interrupted run that is stuck in a library which cannot be cancelled. No file is ever half-written.
+func exitSoon() {
+	const timeToCleanUp = 1500 * time.Millisecond
+	time.Sleep(timeToCleanUp)
+	fmt.Fprintln(os.Stderr, "error: interrupted [failure]")
+	os.Exit(exitFailure)
 }

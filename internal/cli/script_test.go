@@ -47,7 +47,9 @@ func TestScripts(t *testing.T) {
 			for name, value := range goEnv {
 				env.Setenv(name, value)
 			}
-			return nil
+			project, err := filepath.Abs("../..")
+			env.Setenv("PROJECT", project)
+			return err
 		},
 	})
 }

@@ -28,6 +28,7 @@ type (
 		Name      string        `xml:"name,attr"`
 		ClassName string        `xml:"classname,attr"`
 		Failure   *junitFailure `xml:"failure"`
+		Skipped   *struct{}     `xml:"skipped"`
 		Output    string        `xml:"system-out,omitempty"`
 	}
 	junitFailure struct {
@@ -58,6 +59,11 @@ func (junit) Render(r Result) (Output, error) {
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, c)
+	}
+	for _, line := range r.Skipped {
+		suite.Cases = append(suite.Cases,
+			junitCase{Name: diag.Printable(line), ClassName: "crdpatch", Skipped: &struct{}{}})
+		suite.Tests++
 	}
 	data, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Suite: suite}, "", "  ")
 	return Output{Stdout: slices.Concat([]byte(xml.Header), data, []byte("\n"))}, err

@@ -13,6 +13,8 @@ type Result struct {
 	Findings diag.List
 	// Summary follows the findings, a line for each entry.
 	Summary []string
+	// Skipped names what was not checked, in every format.
+	Skipped []string
 	// Text follows the summary as it is: whoever sets it has escaped what came from input.
 	Text string
 	// Files are those that were checked, for the formats that also list what passed.

@@ -15,6 +15,9 @@ func (text) Render(r Result) (Output, error) {
 	for _, line := range r.Summary {
 		out = fmt.Appendln(out, diag.Printable(line))
 	}
+	for _, line := range r.Skipped {
+		out = fmt.Appendln(out, "not checked:", diag.Printable(line))
+	}
 	return Output{Stdout: append(out, r.Text...), Stderr: []byte(findingLines(r.Findings))}, nil
 }
 

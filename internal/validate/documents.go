@@ -3,177 +3,200 @@ package validate
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"sync"
+	"path"
+	"strings"
 
-	"github.com/crdpatch/crdpatch/internal/check/conversion"
+	"github.com/crdpatch/crdpatch/internal/check/builtin"
+	"github.com/crdpatch/crdpatch/internal/check/crdcheck"
+	"github.com/crdpatch/crdpatch/internal/check/kinds"
 	"github.com/crdpatch/crdpatch/internal/check/resource"
-	"github.com/crdpatch/crdpatch/internal/check/servererr"
-	"github.com/crdpatch/crdpatch/internal/config"
-	"github.com/crdpatch/crdpatch/internal/parallel"
+	"github.com/crdpatch/crdpatch/internal/rules"
+	"github.com/crdpatch/crdpatch/internal/source/bundle"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
-	"github.com/crdpatch/crdpatch/internal/waiver"
 	"github.com/crdpatch/crdpatch/pkg/diag"
-	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// Tally counts the documents of a run.
-type Tally struct {
-	// Checked counts the resources that were checked, of which Updates replaced an old object and Invalid had errors.
-	Checked int `json:"checked"`
-	Updates int `json:"updates"`
-	Invalid int `json:"invalid"`
-	// Skipped counts the documents of other kinds.
-	Skipped int `json:"skipped"`
-}
+// run gives the server's verdict on documents, a batch at a time. It keeps only those whose CRD may be yet to come.
+type run struct {
+	Request
+	tally
+	findings diag.List
 
-// Run gives the server's verdict on documents, a batch at a time, and keeps none of them.
-type Run struct {
-	Tally
-	// Waivers, if set, accept findings, which then make no resource invalid.
-	Waivers    *waiver.Set
-	Conversion *config.Conversion
-
-	kinds    kindIndex
-	stored   map[identity]resource.Object
-	served   map[servedKey]*served
+	server   *builtin.Server
+	checker  *crdcheck.Checker
 	compiled resource.CompiledRules
+	// named are the CRDs of the request, and found those among the documents.
+	named, found definitions
+	waiting      []input
+	old          oldObjects
+	// substitutes says that Flux fills in variables, so that the findings at one, in atVariables, do not count.
+	substitutes bool
+	atVariables diag.List
+	// invalidIfLiteral counts the documents that have no other errors.
+	invalidIfLiteral int
+	resources        map[diag.Resource]bool
 }
 
-type servedKey struct {
-	crd     *schema.Unrolled
-	version int
+// input is a document, and the build that it is from, if any.
+type input struct {
+	*yamldoc.Document
+	built *builtFrom
 }
 
-// served is one version of one kind, with a validator for as much of it as the documents have used so far.
-type served struct {
-	servedKey
-	isExternal bool
-	used       resource.Usage
-	validator  func() (*resource.Validator, error)
-}
-
+// job is the work on one document that can be done in parallel.
 type job struct {
-	*served
-	document *yamldoc.Document
-	old      resource.Object
+	input
+	check func(context.Context) diag.List
 }
 
-// NewRun returns a Run that checks a document as an update if old holds an object with its kind, namespace and name,
-// and else as a create.
-func NewRun(crds []*schema.Unrolled, old []*yamldoc.Document) *Run {
-	r := &Run{kinds: newKindIndex(crds), stored: map[identity]resource.Object{}, served: map[servedKey]*served{}}
-	for _, d := range old {
-		if crd := r.kinds.crdOf(d); crd != nil && d.Text("metadata", "name") != "" {
-			r.stored[identify(crd, d)] = d.Value.(resource.Object)
-		}
-	}
-	return r
-}
-
-// Check checks each document that is of one of the CRDs' kinds. It works in parallel, and is not for concurrent use.
-func (r *Run) Check(ctx context.Context, documents []*yamldoc.Document) (diag.List, error) {
-	var findings diag.List
-	var jobs []job
-	outgrown := map[*served]bool{}
-	for _, d := range documents {
-		crd, version, mistake := r.kinds.resolve(d)
-		if mistake != nil {
-			findings = append(findings, r.count(d, diag.List{*mistake})...)
-			continue
-		} else if crd == nil {
-			r.Skipped++
-			continue
-		}
-		key := servedKey{crd, version}
-		if r.served[key] == nil {
-			r.served[key] = &served{servedKey: key, isExternal: r.Conversion.IsExternal(&crd.CRD)}
-		}
-		j := job{r.served[key], d, maps.Clone(r.stored[identify(crd, d)])}
-		if j.used.Add(crd.Roots[version], d.Value) {
-			outgrown[j.served] = true
-		}
-		if j.old != nil {
-			j.old["apiVersion"] = d.Text("apiVersion") // As the server converts without a webhook.
-			if j.used.Add(crd.Roots[version], j.old) {
-				outgrown[j.served] = true
-			}
-			r.Updates++
-		}
-		jobs = append(jobs, j)
-	}
-
-	toBuild := slices.Collect(maps.Keys(outgrown))
-	verdicts := make([]diag.List, len(jobs))
-	for _, s := range toBuild {
-		s.validator = sync.OnceValues(func() (*resource.Validator, error) {
-			return resource.NewValidator(s.crd, s.version, resource.Options{Used: &s.used, Compiled: &r.compiled})
-		})
-	}
-	err := parallel.Each(ctx, "checking resources", len(toBuild)+len(jobs), func(i int) error {
-		if i < len(toBuild) {
-			_, _ = toBuild[i].validator() // All are built side by side. The check reports a failure.
-		} else {
-			verdicts[i-len(toBuild)] = jobs[i-len(toBuild)].check(ctx)
-		}
-		return nil
-	})
-	for i, verdict := range verdicts {
-		findings = append(findings, r.count(jobs[i].document, verdict)...)
-	}
-	return findings, err
-}
-
-// count adds a document to the tally, and returns those of its findings that are not waived.
-func (r *Run) count(d *yamldoc.Document, findings diag.List) diag.List {
-	for i := range findings {
-		findings[i].Resource = d.Resource()
-	}
-	findings = r.Waivers.Filter(findings)
-	r.Checked++
-	if findings.HasErrors() {
-		r.Invalid++
-	}
-	return findings
-}
-
-// Resources returns the kinds and versions that have been checked.
-func (r *Run) Resources() []diag.Resource {
-	resources := []diag.Resource{}
-	for key := range r.served {
-		resources = append(resources, key.crd.Resource(key.version))
-	}
-	return resources
-}
-
-func (j job) check(ctx context.Context) diag.List {
-	validator, err := j.validator()
+func newRun(r Request, crds []*yamldoc.Document) (*run, error) {
+	compiler, err := rules.NewCompiler(r.Config.Kubernetes)
 	if err != nil {
-		return diag.List{diag.Errorf(j.crd.Position(), "crd-invalid", "%v", err)}
+		return nil, diag.Usagef("kubernetes: %v", err)
 	}
-	var verdict resource.Verdict
-	if object := j.document.Value.(resource.Object); j.old == nil {
-		verdict = validator.Create(ctx, object)
+	server, err := builtin.NewServer(r.Config.Kubernetes)
+	started := &run{
+		Request: r, server: server, checker: crdcheck.NewChecker(compiler),
+		named: definitions{}, found: definitions{}, resources: map[diag.Resource]bool{},
+	}
+	for _, crd := range crds {
+		started.named.add(newDefinition(crd))
+	}
+	return started, err
+}
+
+// add checks what it can of some documents.
+func (r *run) add(ctx context.Context, inputs []input) error {
+	b := batch{run: r}
+	for _, in := range inputs {
+		r.substitutes = r.substitutes || in.Resource().Group == fluxGroup && in.At("spec", "postBuild") != nil
+		switch crd := r.named.of(in.Document); {
+		case crd != nil:
+			b.addResource(in, crd)
+		case isForTools(in.Document):
+			r.Ignored++
+		case bundle.IsCRD(in.Document) && in.Resource().Group == "apiextensions.k8s.io":
+			b.addCRD(in)
+		case builtin.Has(in.Document):
+			b.addBuiltIn(in)
+		case in.File == yamldoc.StdinName && r.found.of(in.Document) != nil:
+			b.addResource(in, r.found.of(in.Document))
+		default:
+			r.waiting = append(r.waiting, in)
+		}
+	}
+	return b.finish(ctx)
+}
+
+// finish checks the documents that waited for a CRD.
+func (r *run) finish(ctx context.Context) error {
+	known := append(r.named.kinds(), r.found.kinds()...)
+	mistakes := map[[2]string]*kinds.Mistake{}
+	b := batch{run: r}
+	for _, in := range r.waiting {
+		if crd := r.found.of(in.Document); crd != nil {
+			b.addResource(in, crd)
+			continue
+		}
+		key := [2]string{in.Text("apiVersion"), in.Text("kind")}
+		if _, isKnown := mistakes[key]; !isKnown {
+			mistakes[key] = kinds.Misnamed(key[0], key[1], known)
+		}
+		r.unknown(in, mistakes[key])
+	}
+	err := b.finish(ctx)
+	if r.substitutes {
+		r.Variables = len(r.atVariables)
 	} else {
-		verdict = validator.Update(ctx, object, j.old)
+		r.findings = append(r.findings, r.atVariables...)
+		r.Invalid += r.invalidIfLiteral
 	}
-	findings := servererr.Findings(verdict.Causes(), j.document, j.crd.Roots[j.version])
-	if !j.isExternal {
-		findings = append(findings, conversion.NotStored(&j.crd.CRD, j.version, j.document)...)
-	}
-	return append(findings, deprecations(j.document, j.crd, j.version)...)
+	return err
 }
 
-type identity struct {
-	crd             *schema.Unrolled
-	namespace, name string
+// unknown takes a document that no CRD and no built-in kind has, and a mistake that may be nil.
+func (r *run) unknown(in input, mistake *kinds.Mistake) {
+	resource := in.Resource()
+	isObject := resource.Kind != "" && in.Text("apiVersion") != ""
+	var findings diag.List
+	switch {
+	case !isObject && in.At("metadata") == nil, builtin.LacksTypes(resource.Group):
+		r.Ignored++
+		return
+	case mistake != nil:
+		findings = diag.List{mistake.At(in.Document, "unknown-kind")}
+	default:
+		if f := r.server.Misnamed(in.Document); f != nil {
+			findings = diag.List{*f}
+		}
+	}
+	findings = r.about(in, findings)
+	switch {
+	case findings.HasErrors():
+		r.Checked++
+		r.Invalid++
+	case !isObject:
+		r.Ignored++
+	default:
+		r.skip(resource)
+		if r.RequireCRDs {
+			findings = append(findings, r.about(in, diag.List{
+				diag.Errorf(in.Position("kind"), "not-checked", "no CRD defines %s in %s", resource.Kind,
+					in.Text("apiVersion")).
+					WithPath("kind").WithHint("name its CRD with --crds, or under crds in crdpatch.yaml"),
+			})...)
+		}
+	}
+	r.findings = append(r.findings, findings...)
 }
 
-func identify(crd *schema.Unrolled, d *yamldoc.Document) identity {
-	id := identity{crd: crd, name: d.Text("metadata", "name")}
-	if crd.Spec.Scope != "Cluster" {
-		id.namespace = cmp.Or(d.Text("metadata", "namespace"), "default")
+// about names the object in each finding, puts it in the source of a build, and drops those that are waived.
+func (r *run) about(in input, findings diag.List) diag.List {
+	for i := range findings {
+		f := &findings[i]
+		if f.File != in.File {
+			continue // It is about the CRD.
+		}
+		f.Resource = in.Resource()
+		f.Namespace = in.Text("metadata", "namespace")
+		f.Name = in.Text("metadata", "name")
+		f.Subject = cmp.Or(f.Subject, f.Message)
+		object := strings.TrimSpace(f.Kind + " " +
+			path.Join(f.Namespace, cmp.Or(f.Name, in.Text("metadata", "generateName"))))
+		if object != "" {
+			f.Message = diag.Abridge(object, 200) + ": " + f.Message
+		}
+		if in.built != nil {
+			f.Position = in.built.locate(in.Document, f.Path)
+		}
+		if f.Line == 0 {
+			f.Subject = "" // Without a line, only the message tells two objects apart.
+		}
 	}
-	return id
+	return r.Waivers.Filter(findings)
+}
+
+// record adds the verdict on a document.
+func (r *run) record(in input, findings diag.List) {
+	r.Checked++
+	r.resources[in.Resource()] = true
+	var final, atVariables diag.List
+	for _, f := range findings {
+		switch text, _ := valueAt(in.Value, in.Steps(f.Path)).(string); {
+		case isEncrypted(text):
+		case strings.Contains(text, "${") && f.Code != "unknown-field":
+			atVariables = append(atVariables, f)
+		default:
+			final = append(final, f)
+		}
+	}
+	final = r.about(in, final)
+	atVariables = r.about(in, atVariables)
+	r.findings = append(r.findings, final...)
+	r.atVariables = append(r.atVariables, atVariables...)
+	if final.HasErrors() {
+		r.Invalid++
+	} else if atVariables.HasErrors() {
+		r.invalidIfLiteral++
+	}
 }

@@ -1,19 +1,21 @@
 package validate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/crdpatch/crdpatch/internal/config"
 	"github.com/crdpatch/crdpatch/internal/schematest"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
-	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 func TestBatchesKeepTheVerdicts(t *testing.T) {
-	var total Tally
+	var total tally
 	for seed := range 100 {
 		random := schematest.NewRandom(seed)
 		spec := random.Object(3)
@@ -22,26 +24,32 @@ func TestBatchesKeepTheVerdicts(t *testing.T) {
 			object["metadata"] = map[string]any{"name": fmt.Sprint("w", i)}
 			return &yamldoc.Document{File: fmt.Sprint(i, ".yaml"), Value: object}
 		}
-		var documents []*yamldoc.Document
+		var documents []input
 		for i := range 8 {
-			documents = append(documents, named(i))
+			documents = append(documents, input{Document: named(i)})
 		}
 		old := []*yamldoc.Document{named(2), named(7)}
 
-		check := func(batchSize int) (Tally, []string) {
-			run := NewRun([]*schema.Unrolled{schematest.Widget(spec)}, old)
-			var lines []string
+		var crd any
+		text, err := json.Marshal(schematest.Widget(spec).V1())
+		if err := errors.Join(err, json.Unmarshal(text, &crd)); err != nil {
+			t.Fatal(err)
+		}
+		check := func(batchSize int) (tally, []string) {
+			run, err := newRun(Request{Config: &config.Config{}}, []*yamldoc.Document{{Value: crd}})
+			run.old = oldObjects{identify(old[0]): old[:1], identify(old[1]): old[1:]}
 			for batch := range slices.Chunk(documents, batchSize) {
-				findings, err := run.Check(t.Context(), batch)
-				if err != nil {
-					t.Fatal(err)
-				}
-				for _, finding := range findings {
-					lines = append(lines, fmt.Sprint(finding))
-				}
+				err = errors.Join(err, run.add(t.Context(), batch))
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			var lines []string
+			for _, finding := range run.findings {
+				lines = append(lines, fmt.Sprint(finding))
 			}
 			slices.Sort(lines)
-			return run.Tally, lines
+			return run.tally, lines
 		}
 		wantTally, want := check(len(documents))
 		gotTally, got := check(1)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -19,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 
+	"github.com/crdpatch/crdpatch/internal/check/builtin"
+	"github.com/crdpatch/crdpatch/internal/check/kinds"
 	"github.com/crdpatch/crdpatch/internal/check/resource"
 	"github.com/crdpatch/crdpatch/internal/check/servererr"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
@@ -26,28 +27,26 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// assignExamples gives each example to the CRD of its group and kind, and reports those that have none.
+// assignExamples gives each example to the CRD of its group and kind. It reports those that look meant for one, and
+// skips the others, as validate does.
 func assignExamples(bundle Bundle) (map[*yamldoc.Document][]*yamldoc.Document, diag.List) {
 	crds := map[string]*yamldoc.Document{}
+	var known []kinds.Kind
 	for _, crd := range slices.Backward(bundle.CRDs) {
-		crds[crd.Text("spec", "names", "kind")+"."+crd.Text("spec", "group")] = crd
+		k := kinds.Of(crd)
+		crds[k.Name+"."+k.Group] = crd
+		known = append(known, k)
 	}
 	assigned := map[*yamldoc.Document][]*yamldoc.Document{}
 	var findings diag.List
 	for _, example := range bundle.Examples {
-		kind := GroupKind(example).String()
-		switch {
-		case example.Text("kind") == "" || example.Text("apiVersion") == "":
-			findings = append(findings,
-				diag.Errorf(example.Position(), CodeExampleUnserved, "an example needs an apiVersion and a kind"))
-		case crds[kind] == nil:
-			findings = append(findings,
-				diag.Errorf(example.Position("kind"), CodeExampleUnserved, "%s has no CRD for %s", bundle.Name, kind).
-					About(example.Resource()).
-					WithHint(cmp.Or(diag.DidYouMean(kind, slices.Collect(maps.Keys(crds))),
-						"move the document out of the examples")))
-		default:
-			assigned[crds[kind]] = append(assigned[crds[kind]], example)
+		if crd := crds[GroupKind(example).String()]; crd != nil {
+			assigned[crd] = append(assigned[crd], example)
+			continue
+		}
+		mistake := kinds.Misnamed(example.Text("apiVersion"), example.Text("kind"), known)
+		if mistake != nil && !builtin.Has(example) {
+			findings = append(findings, mistake.At(example, CodeExampleUnserved))
 		}
 	}
 	return assigned, findings

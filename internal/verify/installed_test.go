@@ -64,7 +64,7 @@ func TestInstalled(t *testing.T) {
 			"# want object-refused # want crd-differs"), "it fails the rule false", 2},
 		"new storage version": {petsWith("storage: true", "storage: false # want crd-differs") + v2 + " # want object-field-lost",
 			"Pet zoo/tweety would lose status", 2},
-		"no version in common": {wanting(CodeObjectsUnchecked, petsWith("name: v1", "name: v3", "spec:", "spec:"+webhook+" # want crd-differs")), "webhook", 0},
+		"no version in common": {wanting(CodeObjectsUnchecked, petsWith("name: v1", "name: v3", "versions:", "versions: # want version-still-stored", "spec:", "spec:"+webhook+" # want crd-differs")), "webhook", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			objects, findings, err := clusterAt(t, server.Config()).Installed(t.Context(), parse(t, test.text))

@@ -60,13 +60,6 @@ func plan(ctx context.Context, cfg *config.Config, refs []string) ([]job, diag.L
 		}
 		jobs = append(jobs, j)
 	}
-	for _, example := range examples {
-		if !slices.ContainsFunc(targets, func(t config.Target) bool { return covers(t, example) }) {
-			findings = append(findings, diag.Errorf(example.Position("kind"), CodeExampleUnserved,
-				"no bundle has the kind %q", example.Text("kind")).
-				WithHint("add it to the kinds of a bundle, or move the document out of the examples"))
-		}
-	}
 	return jobs, findings, nil
 }
 

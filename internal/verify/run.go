@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -156,8 +157,13 @@ func (r Request) onEmbedded(
 		apply = "plain kubectl apply"
 	}
 	passed := fmt.Sprintf("ok for %s: %s", apply, diag.Plural(len(crds), "CRD"))
+	assigned, _ := assignExamples(whole)
+	examples := len(slices.Concat(slices.Collect(maps.Values(assigned))...))
 	if len(j.examples) > 0 {
-		passed += ", " + diag.Plural(len(j.examples), "example")
+		passed += ", " + diag.Plural(examples, "example")
+	}
+	if others := len(j.examples) - examples; others > 0 {
+		passed += ", " + diag.Number(others) + " of other kinds skipped"
 	}
 	lost, byWebhook := checkVersions(whole, r.Config.Conversion)
 	if byWebhook != nil {

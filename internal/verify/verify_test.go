@@ -165,7 +165,7 @@ kind: Pet
 apiVersion: example.com/v1
 kind: Pets # want example-not-served
 ---
-just text # want example-not-served
+just text
 `, "PET", "apiVersion: example.com/v1\nkind: Pet")
 	findings, err := Install(t.Context(), startServer(t), Bundle{Name: "b", CRDs: parse(t, pets), Examples: parse(t, examples)})
 	checkFindings(t, examples, findings, err)

@@ -56,6 +56,9 @@ type Finding struct {
 	Message string `json:"message"`
 	Position
 	Resource
+	// Namespace and Name are those of the object concerned, if there is one.
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
 	// Path is the field concerned, as users write it: spec.templates[*].name.
 	Path string `json:"path"`
 	// Hint names the fix.

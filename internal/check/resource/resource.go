@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
@@ -40,6 +41,8 @@ type Options struct {
 	Only []Object
 	// WithStatus checks status as if it were written with the rest, also where it is a subresource.
 	WithStatus bool
+	// ServerSide gives the verdict of server-side apply, and not that of a create or an update.
+	ServerSide bool
 	// Used, if set, is like Only for objects that have been added to it.
 	Used *Usage
 	// Compiled, if set, shares compiled rules between validators.
@@ -54,6 +57,8 @@ type Validator struct {
 	// quick accepts most valid new objects, and nothing else. whole is the server's, which is slow to build and to run.
 	quick rest.RESTCreateStrategy
 	whole func() strategy
+	// applied is set for server-side apply.
+	applied managedfields.TypeConverter
 }
 
 type strategy interface {
@@ -97,7 +102,15 @@ func NewValidator(crd *schema.Unrolled, version int, opts Options) (*Validator, 
 	keyed, _ := structuralOf(waysTo(withoutRules(root), func(n *schema.Node) bool {
 		return n.XEmbeddedResource || n.ListType() != "atomic"
 	}))
+	var applied managedfields.TypeConverter
+	if opts.ServerSide {
+		applied, err = typeConverterOf(crd, version, withoutRules(root))
+		if err != nil {
+			return nil, fmt.Errorf("the server could not apply a %s: %w", crd.Kind(), err)
+		}
+	}
 	return &Validator{
+		applied:    applied,
 		structural: structural, defaulted: defaulted, keyed: keyed,
 		quick: newStrategy(newQuickCheck(root, withoutRules, compiled), keyed),
 		whole: sync.OnceValue(func() strategy {
@@ -146,7 +159,7 @@ func (v *Validator) Create(ctx context.Context, object Object) Verdict {
 	if rest.BeforeCreate(v.quick, ctx, u) != nil {
 		verdict.Refusals = servererr.Causes(rest.BeforeCreate(v.whole(), ctx, u))
 	}
-	return verdict
+	return v.withApplyRefusals(verdict, object)
 }
 
 // Update checks that object may replace old, with transition rules and ratcheting. It changes neither.
@@ -156,6 +169,19 @@ func (v *Validator) Update(ctx context.Context, object, old Object) Verdict {
 		return verdict
 	}
 	previous, _ := v.decode(old)
+	if v.applied != nil {
+		// The server reads a stored object as it reads a plain write.
+		defaulting.PruneNonNullableNullsWithoutDefaults(previous.Object, v.structural)
+	}
+	if v.applied != nil && v.withApplyRefusals(verdict, object).Accepted() {
+		merged, err := v.merge(previous, object)
+		if err != nil {
+			const why = "server-side apply cannot merge it, since the stored object does not have the types of the schema"
+			verdict.Refusals = []metav1.StatusCause{{Message: why}}
+			return verdict
+		}
+		u, verdict = v.decode(merged)
+	}
 	previous.SetResourceVersion("1")
 	u.SetResourceVersion("1")
 	ctx = inNamespaceOf(ctx, u)
@@ -169,6 +195,14 @@ func (v *Validator) Update(ctx context.Context, object, old Object) Verdict {
 		previous.SetCreationTimestamp(u.GetCreationTimestamp())
 	}
 	verdict.Refusals = servererr.Causes(rest.BeforeUpdate(v.whole(), ctx, u, previous))
+	return v.withApplyRefusals(verdict, object)
+}
+
+// withApplyRefusals looks only at an object that is otherwise accepted, as most faults would show twice.
+func (v *Validator) withApplyRefusals(verdict Verdict, object Object) Verdict {
+	if v.applied != nil && verdict.Accepted() {
+		verdict.Refusals = ApplyRefusals(v.applied, &unstructured.Unstructured{Object: object})
+	}
 	return verdict
 }
 
@@ -188,7 +222,10 @@ func (v *Validator) decode(object Object) (*unstructured.Unstructured, Verdict) 
 	}
 	pruned := pruning.PruneWithOptions(u.Object, v.structural, true,
 		structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
-	defaulting.PruneNonNullableNullsWithoutDefaults(u.Object, v.structural)
+	// Server-side apply leaves a null for validation to find.
+	if v.applied == nil {
+		defaulting.PruneNonNullableNullsWithoutDefaults(u.Object, v.structural)
+	}
 	malformed, embedded := objectmeta.CoerceWithOptions(nil, u.Object, v.keyed, false,
 		objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
 	verdict.Unknown = append(append(unknown, pruned...), embedded...)

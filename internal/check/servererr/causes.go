@@ -47,7 +47,7 @@ func Causes(err error) []metav1.StatusCause {
 			causes = append(causes, cause)
 		}
 	}
-	return placeRangeErrors(causes)
+	return placeAtFields(causes)
 }
 
 var (
@@ -87,19 +87,29 @@ func MalformedMetadata(err error) metav1.StatusCause {
 	return cause
 }
 
-var rangeError = regexp.MustCompile(`^Invalid value: "": Checked value (must be of type .+?) in (.+)$`)
+var (
+	rangeError = regexp.MustCompile(`^Invalid value: "": Checked value (must be of type .+?) in (.+)$`)
+	logicError = regexp.MustCompile(`^Invalid value: "": "(.+?)" (must (?:not )?validate .+)$`)
+)
 
-// placeRangeErrors moves the complaint that a number does not fit its format, which the server lays on the whole
-// object, to its field. It drops the complaint if that field has another.
-func placeRangeErrors(all []metav1.StatusCause) []metav1.StatusCause {
+// placeAtFields moves the complaints that the server lays on the whole object to their field: that a value fails oneOf
+// or its kin, and that a number does not fit its format. It drops the second if that field has another.
+func placeAtFields(all []metav1.StatusCause) []metav1.StatusCause {
+	hasCause := map[string]bool{}
+	for _, cause := range all {
+		hasCause[cause.Field] = true
+	}
 	var placed []metav1.StatusCause
 	for _, cause := range all {
 		if match := rangeError.FindStringSubmatch(cause.Message); match != nil {
-			if slices.ContainsFunc(all, func(other metav1.StatusCause) bool { return other.Field == match[2] }) {
+			if hasCause[match[2]] {
 				continue
 			}
 			cause.Field = match[2]
 			cause.Message = match[1]
+		} else if match := logicError.FindStringSubmatch(cause.Message); match != nil {
+			cause.Field = match[1]
+			cause.Message = match[2]
 		}
 		placed = append(placed, cause)
 	}

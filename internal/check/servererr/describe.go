@@ -24,11 +24,11 @@ var causeCodes = map[metav1.CauseType]string{
 func Findings(causes []metav1.StatusCause, d *yamldoc.Document, root *schema.Node) diag.List {
 	var findings diag.List
 	for _, cause := range causes {
-		describe := refusal
+		f := Refusal(cause, d)
 		if cause.Type == UnknownField {
-			describe = unknownField
+			f = unknownField(cause, d, root)
 		}
-		f := describe(cause, d, root).About(d.Resource())
+		f.Resource = d.Resource()
 		isSame := func(other diag.Finding) bool { return other.Code == f.Code && other.Path == f.Path }
 		// A map where none belongs shows once for each of its keys, and again for its type.
 		if f.Code != "wrong-type" || !slices.ContainsFunc(findings, isSame) {
@@ -65,7 +65,11 @@ func unknownField(cause metav1.StatusCause, d *yamldoc.Document, root *schema.No
 	return f
 }
 
-func refusal(cause metav1.StatusCause, d *yamldoc.Document, _ *schema.Node) diag.Finding {
+// QuoteHint is for a scalar that is no string.
+const QuoteHint = "put it in quotes: YAML reads yes, no, on, off, 1.0 and 0644 as booleans and numbers"
+
+// Refusal puts a cause other than an unknown field at its line.
+func Refusal(cause metav1.StatusCause, d *yamldoc.Document) diag.Finding {
 	message := Reason(cause)
 	code := cmp.Or(causeCodes[cause.Type], "invalid-value")
 	f := diag.Errorf(d.Position(d.Steps(cause.Field)...), code, "%s: %s", cmp.Or(cause.Field, d.Text("kind")),
@@ -74,7 +78,7 @@ func refusal(cause metav1.StatusCause, d *yamldoc.Document, _ *schema.Node) diag
 	wantsText := strings.Contains(message, "where string is wanted") ||
 		strings.HasPrefix(message, "must be of type string") && !isCollection
 	if code == "wrong-type" && wantsText {
-		f.Hint = "put it in quotes: YAML reads yes, no, on, off, 1.0 and 0644 as booleans and numbers"
+		f.Hint = QuoteHint
 	}
 	return f.WithPath(cause.Field)
 }

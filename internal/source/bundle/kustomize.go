@@ -5,29 +5,16 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
-	"sync"
-	"time"
 
 	"sigs.k8s.io/kustomize/api/konfig"
-	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/crdpatch/crdpatch/internal/output"
+	"github.com/crdpatch/crdpatch/internal/source/kustomization"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
-
-// remoteRef matches what kustomize takes for a git repository.
-var remoteRef = regexp.MustCompile(`^(?i)(git::)?((https?|ssh|file)://|[a-z][\w-]*@[\w.-]+:|github\.com[/:])`)
-
-func isRemote(ref string) bool {
-	_, err := os.Stat(ref)
-	return err != nil && remoteRef.MatchString(ref)
-}
 
 // IsKustomization reports whether a file has one of the names under which kustomize looks for a kustomization.
 func IsKustomization(path string) bool {
@@ -60,7 +47,7 @@ func readKustomization(ctx context.Context, files []string, opts ReadOptions) ([
 		}
 		return buildKustomization(ctx, dir, files[0], opts)
 	}
-	documents, findings, err := yamldoc.ReadSchemas(ctx, listed, nil)
+	documents, findings, err := opts.readFiles(ctx, listed...)
 	return slices.DeleteFunc(documents, func(d *yamldoc.Document) bool {
 		local := d.Text("metadata", "annotations", konfig.IgnoredByKustomizeAnnotation)
 		return local != "" && local != "false"
@@ -96,70 +83,17 @@ func listedFiles(file string) []string {
 	return files
 }
 
-// watchedDisk tells which files kustomize reads.
-type watchedDisk struct {
-	filesys.FileSystem
-	onRead func(path string)
-}
-
-func (d watchedDisk) ReadFile(path string) ([]byte, error) {
-	data, err := d.FileSystem.ReadFile(path)
-	if err == nil {
-		d.onRead(path)
-	}
-	return data, err
-}
-
-// kustomizing guards the OpenAPI schema, which kustomize keeps in a global variable.
-var kustomizing sync.Mutex
-
-// cleanupTime is how long an interrupted build gets to remove its git clones. Kustomize cannot be cancelled, but
-// Ctrl-C also ends its git.
-const cleanupTime = time.Second
-
-// buildKustomization runs kustomize, without plugins, on a folder or URL. name stands for it in positions.
+// buildKustomization runs kustomize on a folder or URL. name stands for it in positions.
 func buildKustomization(
 	ctx context.Context, target, name string, opts ReadOptions,
 ) ([]*yamldoc.Document, diag.List, error) {
-	var built resmap.ResMap
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		kustomizing.Lock()
-		defer kustomizing.Unlock()
-		built, err = krusty.MakeKustomizer(krusty.MakeDefaultOptions()).
-			Run(watchedDisk{filesys.MakeFsOnDisk(), opts.OnRead}, target)
-	}()
-	failed := func(err error) diag.List {
-		return diag.List{diag.Errorf(diag.Position{File: name}, CodeKustomize, "kustomize cannot build this: %v", err)}
+	resources, err := kustomization.Build(ctx, target, kustomization.Options{OnRead: opts.OnRead, Remote: true})
+	if err != nil {
+		return nil, diag.List{kustomization.Failure(name, err)}, ctx.Err()
 	}
-	select {
-	case <-ctx.Done():
-		select {
-		case <-done:
-		case <-time.After(cleanupTime):
-		}
-		return nil, nil, ctx.Err()
-	case <-done:
-		if err != nil {
-			return nil, failed(err), ctx.Err()
-		}
-	}
-
 	var documents []*yamldoc.Document
-	var findings diag.List
-	for _, resource := range built.Resources() {
-		text, err := resource.MarshalJSON()
-		if err != nil {
-			return nil, failed(err), nil
-		}
-		parsed, problems := yamldoc.Parse(name, text)
-		findings = append(findings, problems...)
-		for _, d := range parsed {
-			// Without its positions, which lie in text that the user never sees.
-			documents = append(documents, &yamldoc.Document{File: name, Value: d.Value})
-		}
+	for _, resource := range resources {
+		documents = append(documents, &yamldoc.Document{File: name, Value: resource.Value})
 	}
-	return documents, findings, nil
+	return documents, nil, nil
 }

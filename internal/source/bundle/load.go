@@ -10,9 +10,8 @@ import (
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
-// Load is [Read] for any number of bundles, with each CRD decoded into a graph. A CRD that cannot be decoded is a
-// finding. Of several refs, some may hold no CRD.
-func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.Unrolled, diag.List, error) {
+// ReadAll is [Read] for any number of bundles, of which some may hold no CRD.
+func ReadAll(ctx context.Context, opts ReadOptions, refs ...string) ([]*yamldoc.Document, diag.List, error) {
 	type bundle struct {
 		documents []*yamldoc.Document
 		findings  diag.List
@@ -37,14 +36,26 @@ func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.Unro
 	if len(documents) > 0 {
 		findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Code == CodeNoCRDs })
 	}
+	findings = append(findings, repeats...)
+	if opts.Outlines && findings.HasErrors() && !slices.Contains(refs, yamldoc.Stdin) {
+		opts.Outlines = false // For the right lines.
+		return ReadAll(ctx, opts, refs...)
+	}
+	return documents, findings, nil
+}
 
+// Load is [ReadAll] with each CRD decoded into a graph. A CRD that cannot be decoded is a finding.
+func Load(ctx context.Context, opts ReadOptions, refs ...string) ([]*schema.Unrolled, diag.List, error) {
+	documents, findings, err := ReadAll(ctx, opts, refs...)
+	if err != nil {
+		return nil, nil, err
+	}
 	crds := make([]*schema.Unrolled, len(documents))
 	problems := make([]diag.List, len(documents))
 	err = parallel.Each(ctx, "decoding CRDs", len(documents), func(i int) error {
 		crds[i], problems[i] = schema.Decode(documents[i].Value, documents[i].Position)
 		return nil
 	})
-	return slices.DeleteFunc(crds, func(crd *schema.Unrolled) bool {
-		return crd == nil
-	}), slices.Concat(findings, repeats, slices.Concat(problems...)), err
+	crds = slices.DeleteFunc(crds, func(crd *schema.Unrolled) bool { return crd == nil })
+	return crds, append(findings, slices.Concat(problems...)...), err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/crdpatch/crdpatch/internal/source/kustomization"
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
@@ -13,7 +14,7 @@ const (
 	CodeNoCRDs       = "no-crds"
 	CodeDuplicateCRD = "duplicate-crd"
 	CodeAPIVersion   = "crd-api-version"
-	CodeKustomize    = "kustomize"
+	CodeKustomize    = kustomization.Code
 )
 
 const (
@@ -29,6 +30,15 @@ type ReadOptions struct {
 	OnRead func(path string)
 	// OnDocuments, if set, is given all documents of each bundle, CRDs or not. It may be called concurrently.
 	OnDocuments func(ref string, documents []*yamldoc.Document)
+	// Outlines reads files with [yamldoc.ReadOutlines].
+	Outlines bool
+}
+
+func (opts ReadOptions) readFiles(ctx context.Context, paths ...string) ([]*yamldoc.Document, diag.List, error) {
+	if opts.Outlines {
+		return yamldoc.ReadOutlines(ctx, paths, opts.Stdin)
+	}
+	return yamldoc.ReadSchemas(ctx, paths, opts.Stdin)
 }
 
 // Read returns the CRDs of a bundle, in its order and without its other documents. ref is a file, a folder, "-", a
@@ -64,13 +74,13 @@ func Read(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Documen
 }
 
 func readDocuments(ctx context.Context, ref string, opts ReadOptions) ([]*yamldoc.Document, diag.List, error) {
-	if isRemote(ref) {
+	if kustomization.IsRemote(ref) {
 		return buildKustomization(ctx, ref, ref, opts)
 	}
 	if files := kustomizationFiles(ref); len(files) > 0 {
 		return readKustomization(ctx, files, opts)
 	}
-	return yamldoc.ReadSchemas(ctx, []string{ref}, opts.Stdin)
+	return opts.readFiles(ctx, ref)
 }
 
 // IsCRD reports whether a document is a CustomResourceDefinition.

@@ -127,3 +127,6 @@ func runGit(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...stri
 	}
 	return err
 }
+
+// Top returns the folder that stands for the top of the repository.
+func (c *Copy) Top() string { return c.top }

@@ -13,8 +13,10 @@ import (
 
 // converter turns the syntax trees of one file into values and their places.
 type converter struct {
-	file     string
-	findings diag.List
+	// linesAbove counts the lines of the file before the text.
+	linesAbove int
+	file       string
+	findings   diag.List
 
 	// depthAbove counts towards MaxDepth.
 	depthAbove  int
@@ -37,7 +39,7 @@ func (c *converter) documents(text []byte) (documents []*Document) {
 
 // document converts t. If it is broken, the document is empty and there is a finding.
 func (c *converter) document(t tree) *Document {
-	c.linesBefore = t.linesBefore
+	c.linesBefore = c.linesAbove + t.linesBefore
 	document := &Document{File: c.file}
 	bad := t.problem
 	if t.root != nil {

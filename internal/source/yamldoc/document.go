@@ -20,6 +20,8 @@ type Document struct {
 	Value any
 
 	root place
+	// whole is set in an outline.
+	whole func() (*Document, diag.List)
 }
 
 // place mirrors a value. For an entry of a map, it is the place of the key.

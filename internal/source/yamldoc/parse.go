@@ -51,6 +51,18 @@ func ParseSchemas(name string, data []byte) ([]*Document, diag.List) {
 
 // parse reads repeats of the blocks in shared, if that is set, only once.
 func parse(name string, data []byte, shared *blocks) ([]*Document, diag.List) {
+	if shared != nil && len(data) <= MaxBytes {
+		if text, err := decode(data); err == nil {
+			if documents, ok := shared.parse(name, text); ok {
+				return documents, nil
+			}
+		}
+	}
+	return parseAt(name, data, 0)
+}
+
+// parseAt takes a part of a file that starts with a document.
+func parseAt(name string, data []byte, linesAbove int) ([]*Document, diag.List) {
 	file := diag.Position{File: name}
 	if len(data) > MaxBytes {
 		return nil, diag.List{diag.Errorf(file, CodeLimit, "the file is larger than %s bytes", diag.Number(MaxBytes)).
@@ -59,16 +71,11 @@ func parse(name string, data []byte, shared *blocks) ([]*Document, diag.List) {
 	text, err := decode(data)
 	if err != nil {
 		// kubectl would put U+FFFD in place of each such byte, and so lose the letter.
-		file.Line = lineAt(text, len(text))
+		file.Line = linesAbove + lineAt(text, len(text))
 		return nil, diag.List{diag.Errorf(file, CodeSyntax, "this line is not UTF-8").
 			WithHint("save the file as UTF-8")}
 	}
-	if shared != nil {
-		if documents, ok := shared.parse(name, text); ok {
-			return documents, nil
-		}
-	}
-	c := converter{file: name}
+	c := converter{file: name, linesAbove: linesAbove}
 	documents := c.documents(text)
 	return documents, c.findings
 }

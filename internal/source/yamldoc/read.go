@@ -13,7 +13,6 @@ import (
 	"syscall"
 
 	"github.com/crdpatch/crdpatch/internal/parallel"
-	"github.com/crdpatch/crdpatch/internal/progress"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 )
 
@@ -34,35 +33,6 @@ func Read(ctx context.Context, paths []string, stdin io.Reader) ([]*Document, di
 // be changed.
 func ReadSchemas(ctx context.Context, paths []string, stdin io.Reader) ([]*Document, diag.List, error) {
 	return read(ctx, paths, stdin, newBlocks())
-}
-
-// batchFiles keeps the processors busy, and the documents in memory to a few megabytes.
-const batchFiles = 256
-
-// ReadInBatches is [Read] in memory that does not grow with the number of files. It gives use the documents of some
-// whole files at a time, in order.
-func ReadInBatches(
-	ctx context.Context, paths []string, stdin io.Reader, use func([]*Document) error,
-) (diag.List, error) {
-	files, err := Files(paths)
-	if err != nil {
-		return nil, err
-	}
-	task := progress.Begin(ctx, "going through files", len(files))
-	defer task.End()
-	var findings diag.List
-	for batch := range slices.Chunk(files, batchFiles) {
-		documents, problems, err := readFiles(ctx, batch, stdin, nil)
-		if err == nil {
-			err = use(documents)
-		}
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, problems...)
-		task.Advance(len(batch))
-	}
-	return findings, nil
 }
 
 func read(ctx context.Context, paths []string, stdin io.Reader, shared *blocks) ([]*Document, diag.List, error) {
@@ -120,7 +90,7 @@ func Files(paths []string) ([]string, error) {
 		}
 		// The separator makes the walk follow a path that is itself a symbolic link.
 		err = filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(file))) {
+			if err == nil && !entry.IsDir() && HasExtension(file) {
 				add(file)
 			}
 			return err
@@ -132,7 +102,10 @@ func Files(paths []string) ([]string, error) {
 	return files, nil
 }
 
-var extensions = []string{".yaml", ".yml", ".json"}
+// HasExtension reports whether a file's name says YAML or JSON.
+func HasExtension(file string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file)))
+}
 
 // ReadFile parses one file, or stdin if path is Stdin.
 func ReadFile(path string, stdin io.Reader) ([]*Document, diag.List) {

@@ -82,8 +82,10 @@ func TestReadInBatchesGivesWhatReadDoes(t *testing.T) {
 	}
 	var got []*Document
 	var sizes []int
-	findings, err := ReadInBatches(t.Context(), []string{dir}, nil, func(documents []*Document) error {
-		got, sizes = append(got, documents...), append(sizes, len(documents))
+	var findings diag.List
+	names, _ := Files([]string{dir})
+	err = ReadInBatches(t.Context(), names, nil, func(b Batch) error {
+		got, sizes, findings = append(got, b.Documents...), append(sizes, len(b.Documents)), append(findings, b.Findings...)
 		return nil
 	})
 	if err != nil {
