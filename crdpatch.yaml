@@ -42,6 +42,10 @@ patches:
   - kind: WorkflowTaskSet
     relax: true
     reason: The controller and its agent write the whole object.
+  - kind: WorkflowTaskSet
+    path: spec.tasks[*]
+    open: true
+    reason: The controller copies templates here that the server has checked, and each node costs the server memory.
   - kind: WorkflowArtifactGCTask
     relax: true
     reason: The controller and its clean-up pods write the whole object.
@@ -54,3 +58,11 @@ patches:
   - field: WorkflowStatus.StoredWorkflowTemplateSpec
     open: true
     reason: The controller copies a spec here that the server has checked and defaulted already.
+
+waivers:
+  - rule: rule-dropped
+    match: from nested copies of a recursive type
+    reason: The server's CEL budget has room for these rules on a template, but not on every inline copy of it.
+  - rule: fit-lost
+    match: .inline.dag.tasks[*].inline)
+    reason: etcd has no room to validate all templates that are inline twice over.

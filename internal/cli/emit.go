@@ -14,14 +14,16 @@ import (
 // destination is where generate and patch send their outputs.
 type destination struct {
 	crdpatch.PlanOptions
-	bundle string
-	check  bool
+	bundle  string
+	check   bool
+	verbose bool
 }
 
 func (d *destination) addFlags(cmd *cobra.Command, outDefault string) {
 	cmd.Flags().StringVar(&d.Out, "out", "", "folder for all outputs, or - to print one bundle"+outDefault)
 	cmd.Flags().StringVar(&d.bundle, "bundle", "", `with --out -, the bundle to print (default "minimal")`)
 	cmd.Flags().BoolVar(&d.check, "check", false, "write nothing, and fail if a file is out of date")
+	cmd.Flags().BoolVarP(&d.verbose, "verbose", "v", false, "print each CRD's size, and what was given up to fit it")
 	cmd.Flags().BoolVar(&d.Prune, "prune", false, "remove the CRDs and versions that this configuration no longer has")
 }
 
@@ -38,7 +40,7 @@ func (r *reporter) checkDestination(d destination) error {
 // emit makes every output in memory and then, unless a finding fails the run, sends it on.
 func (r *reporter) emit(ctx context.Context, api *crdpatch.API, d destination) (report.Result, error) {
 	if d.Out == "-" {
-		return r.stream(ctx, api, d.bundle)
+		return r.stream(ctx, api, d)
 	}
 	plan, err := api.Plan(ctx, d.PlanOptions)
 	if err != nil {
@@ -51,7 +53,7 @@ func (r *reporter) emit(ctx context.Context, api *crdpatch.API, d destination) (
 	case d.check:
 		return withDrift(res, plan.Plan)
 	}
-	res.Summary = plan.Summary
+	res.Summary = d.summary(plan)
 	for _, path := range plan.Stale {
 		res.Summary = append(res.Summary, path+": deleted, as it is no longer generated")
 	}
@@ -69,8 +71,8 @@ func withDrift(res report.Result, plan output.Plan) (report.Result, error) {
 }
 
 // stream prints one bundle. Everything else goes to standard error.
-func (r *reporter) stream(ctx context.Context, api *crdpatch.API, bundleName string) (report.Result, error) {
-	plan, err := api.Stream(ctx, bundleName)
+func (r *reporter) stream(ctx context.Context, api *crdpatch.API, d destination) (report.Result, error) {
+	plan, err := api.Stream(ctx, d.bundle)
 	if err != nil {
 		return report.Result{}, err
 	}
@@ -78,8 +80,15 @@ func (r *reporter) stream(ctx context.Context, api *crdpatch.API, bundleName str
 	if res.Failed() {
 		return res, nil
 	}
-	res.Summary = plan.Summary
+	res.Summary = d.summary(plan)
 	_, err = r.stdout.Write(plan.Files[0].Data)
 	r.stdout = r.stderr
 	return res, err
+}
+
+func (d destination) summary(plan *crdpatch.Plan) []string {
+	if d.verbose {
+		return append(plan.Details, plan.Summary...)
+	}
+	return plan.Summary
 }

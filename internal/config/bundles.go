@@ -37,6 +37,8 @@ type Bundle struct {
 	// Budget is the most bytes of JSON that one CRD may take. Budgets overrides it by kind.
 	Budget  int            `json:"budget,omitempty"`
 	Budgets map[string]int `json:"budgets,omitempty"`
+	// NodeBudget is the most schemas that one CRD may have. Zero means no limit.
+	NodeBudget int `json:"nodeBudget,omitempty"`
 	// Descriptions set to false leaves every description out.
 	Descriptions *bool `json:"descriptions,omitempty"`
 	// FileName is the pattern for [ExpandFileName]. FileNames overrides it by kind.
@@ -163,6 +165,9 @@ func (c *Config) checkBundles() diag.List {
 		// From the document, since Budget cannot tell 0 from a missing key.
 		if budget, ok := c.document.At("bundles", name, "budget").(int64); ok && budget <= 0 {
 			fail([]any{"budget"}, "must be a positive number of bytes, not %d", budget)
+		}
+		if budget, ok := c.document.At("bundles", name, "nodeBudget").(int64); ok && budget <= 0 {
+			fail([]any{"nodeBudget"}, "must be a positive number of nodes, not %d", budget)
 		}
 		for kind, budget := range b.Budgets {
 			if budget <= 0 {

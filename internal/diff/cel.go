@@ -24,18 +24,26 @@ func showRule(rule celRule) string {
 
 // lacking returns the rules that others do not have. Messages, spacing and the style of quotes do not count.
 func (d *differ) lacking(all, others []celRule) []celRule {
-	return slices.DeleteFunc(slices.Clone(all), func(rule celRule) bool {
-		return slices.ContainsFunc(others, func(other celRule) bool { return showRule(other) == showRule(rule) }) ||
-			slices.ContainsFunc(others, func(other celRule) bool {
-				return d.follows(rule, other) && d.follows(other, rule)
-			})
-	})
+	meaning := func(rule celRule) string {
+		c := d.condition(rule.Rule)
+		clauses := make([][]string, len(c.clauses))
+		for i, clause := range c.clauses {
+			clauses[i] = sortedTexts(clause)
+		}
+		return text([]any{sortedTexts(clauses), c.usesOldSelf, optionalOldSelf(rule)})
+	}
+	known := map[string]bool{}
+	for _, other := range others {
+		known[meaning(other)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(rule celRule) bool { return known[meaning(rule)] })
 }
 
 // rules compares the CEL rules.
 func (d *differ) rules(p *pair) {
 	removed := d.lacking(p.before.XValidations, p.after.XValidations)
 	added := d.lacking(p.after.XValidations, p.before.XValidations)
+	follows := d.consequences(p.before.XValidations)
 	for _, rule := range added {
 		code := RuleAdded
 		cause := transition("the rule", "", showRule(rule))
@@ -47,7 +55,7 @@ func (d *differ) rules(p *pair) {
 			removed = slices.Delete(removed, i, i+1)
 		}
 		level := Review
-		if d.follows(rule, p.before.XValidations...) {
+		if follows(rule) {
 			level = Safe
 			cause += ", and follows from the old rules"
 		} else if d.holdsWithoutNewFields(p, rule) {
@@ -72,23 +80,32 @@ func (d *differ) rules(p *pair) {
 	}
 }
 
-// follows reports whether rule passes wherever all of given do: each of its conjuncts is a conjunct of theirs, or has
-// more alternatives than one. CEL's || is true if either side is, even when the other is an error.
-func (d *differ) follows(rule celRule, given ...celRule) bool {
-	wanted := d.condition(rule.Rule)
-	var known [][]string
-	for _, other := range given {
-		// A rule that mentions oldSelf runs on fewer writes, and optionalOldSelf changes both that and its type.
-		if c := d.condition(other.Rule); c.usesOldSelf == wanted.usesOldSelf &&
-			optionalOldSelf(other) == optionalOldSelf(rule) {
-			known = append(known, c.clauses...)
+// consequences returns a function that reports whether a rule passes wherever all of given do: each of its conjuncts is
+// a conjunct of theirs, or has more alternatives than one. CEL's || is true if either side is, even when the other is
+// an error.
+func (d *differ) consequences(given []celRule) func(celRule) bool {
+	// A rule that mentions oldSelf runs on fewer writes, and optionalOldSelf changes both that and its type.
+	type key struct {
+		firstAlternative             string
+		usesOldSelf, optionalOldSelf bool
+	}
+	known := map[key][][]string{}
+	for _, rule := range given {
+		c := d.condition(rule.Rule)
+		for _, clause := range c.clauses {
+			k := key{clause[0], c.usesOldSelf, optionalOldSelf(rule)}
+			known[k] = append(known[k], clause)
 		}
 	}
-	return !slices.ContainsFunc(wanted.clauses, func(clause []string) bool {
-		return !slices.ContainsFunc(known, func(alternatives []string) bool {
-			return len(minus(alternatives, clause)) == 0
+	return func(rule celRule) bool {
+		wanted := d.condition(rule.Rule)
+		return !slices.ContainsFunc(wanted.clauses, func(clause []string) bool {
+			isWithin := func(alternatives []string) bool { return len(minus(alternatives, clause)) == 0 }
+			return !slices.ContainsFunc(clause, func(alternative string) bool {
+				return slices.ContainsFunc(known[key{alternative, wanted.usesOldSelf, optionalOldSelf(rule)}], isWithin)
+			})
 		})
-	})
+	}
 }
 
 // holdsWithoutNewFields reports whether a rule passes for any object that lacks the fields that the old schema pruned.

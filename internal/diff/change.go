@@ -64,6 +64,9 @@ func (d *differ) change(ctx context.Context, g *group) Change {
 	listed, count := g.occurrences()
 	c := Change{Level: listed[0].level, Rule: listed[0].rule, Count: count}
 	for i, o := range listed[:min(len(listed), placesTried)] {
+		if !d.mayTry(o) {
+			break
+		}
 		c.Example = d.example(ctx, o)
 		if c.Example != nil {
 			c.Level = Breaking
@@ -78,6 +81,18 @@ func (d *differ) change(ctx context.Context, g *group) Change {
 	c.Position = listed[0].locate()
 	c.cause = listed[0].cause
 	return c
+}
+
+// mayTry bounds the examples for one object. Each takes time for all its fields and rules, so that an example for each
+// of many changes would take the square.
+func (d *differ) mayTry(o occurrence) bool {
+	const work, least = 2500, 5
+	if o.probes == nil {
+		return true
+	}
+	d.tried[o.pair]++
+	size := 1 + len(o.pair.after.Fields) + 10*len(o.pair.after.XValidations)
+	return d.tried[o.pair] <= max(least, work/size)
 }
 
 func (o occurrence) message(example *Example) string {

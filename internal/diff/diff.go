@@ -97,6 +97,8 @@ type Report struct {
 	Changes []Change
 	// Unused are the waivers that cover nothing.
 	Unused []waiver.Waiver
+
+	byLastStep map[string][]*Change
 }
 
 // Compare returns the changes from one bundle to the next. The waivers must have passed

@@ -53,14 +53,16 @@ type differ struct {
 	unknownKeywordIn func(*schema.Node) string
 	strings          map[pattern.Query]found
 	conditions       map[string]*condition
-	conversion       *config.Conversion
+	// tried counts the searches for an example.
+	tried      map[*pair]int
+	conversion *config.Conversion
 }
 
 func newDiffer() *differ {
 	return &differ{
 		digestOf: schema.Digester(), sizeOf: schema.BareSizer(), pairs: map[[2]uint64]*pair{}, anything: schema.Any(),
 		effective: schema.Once(spellOut), unknownKeywordIn: schema.Memo(findUnknownKeyword),
-		strings: map[pattern.Query]found{}, conditions: map[string]*condition{},
+		strings: map[pattern.Query]found{}, conditions: map[string]*condition{}, tried: map[*pair]int{},
 	}
 }
 

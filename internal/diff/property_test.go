@@ -85,7 +85,7 @@ func TestFittingOnlyLosesWhatItReports(t *testing.T) {
 	for seed := range 200 {
 		random := schematest.NewRandom(seed)
 		crd := schematest.Widget(random.Object(4))
-		fitted, report, err := fit.Fit(crd, 400+random.IntN(crd.Size(schema.BareSizer())))
+		fitted, report, err := fit.Fit(crd, fit.Budget{Bytes: 400 + random.IntN(crd.Size(schema.BareSizer()))})
 		if err != nil || !installs(t, crd) {
 			continue
 		}

@@ -119,6 +119,13 @@ func (d *differ) try(p *pair, c check) (Level, []any) {
 	}
 	oldAdmits := admitter(p.before.Props)
 	values, decisive := allValues(p.before)
+	if decisive && len(p.before.Enum) > 0 {
+		// The validator would search the enum for each of its own values.
+		rest := p.before.Props
+		rest.Enum = nil
+		oldAdmits = admitter(rest)
+		values = slices.DeleteFunc(values, isKeptBy(c, p.after))
+	}
 	if decisive {
 		values = slices.DeleteFunc(values, func(value any) bool { return !oldAdmits(value) })
 	} else {
@@ -153,6 +160,15 @@ func (d *differ) try(p *pair, c check) (Level, []any) {
 		return Review, values
 	}
 	return Breaking, values
+}
+
+// isKeptBy returns the test for a value that is plainly in the new enum, if that is the keyword on trial.
+func isKeptBy(c check, after *schema.Node) func(any) bool {
+	kept := sortedTexts(enumValues(after.Enum))
+	return func(value any) bool {
+		_, found := slices.BinarySearch(kept, text(value))
+		return found && c.rule == EnumChanged
+	}
 }
 
 // allValues returns a superset of a node's values, if a small one exists. The server's enum of numbers or of mixed

@@ -24,7 +24,7 @@ func waiversOf(s *subject, waivers []*waiver.Waiver) waiver.Cursors {
 // their reason.
 func (r *Report) WaiversFor(c Change) []waiver.Waiver {
 	w := commonWaiver(c)
-	coversOther := slices.ContainsFunc(r.Changes, func(other Change) bool {
+	coversOther := slices.ContainsFunc(r.rivals(&w), func(other *Change) bool {
 		same := other.Message == c.Message && other.Places[0] == c.Places[0]
 		return !same && other.Level != Safe && other.isTouchedBy(&w)
 	})
@@ -38,11 +38,42 @@ func (r *Report) WaiversFor(c Change) []waiver.Waiver {
 	return exact
 }
 
-func (c Change) isTouchedBy(w *waiver.Waiver) bool {
-	return c.Rule == Rule(w.Rule) && slices.ContainsFunc(c.Places, func(p Place) bool {
-		resource := diag.Resource{Group: p.Group, Kind: p.Kind, Version: p.Version}
-		return w.Covers(diag.Finding{Code: w.Rule, Message: c.Message, Resource: resource, Path: p.Path})
-	})
+// rivals returns the changes that a waiver could cover: those with a place that ends as its path does.
+func (r *Report) rivals(w *waiver.Waiver) []*Change {
+	if r.byLastStep == nil {
+		r.byLastStep = map[string][]*Change{}
+		for i := range r.Changes {
+			steps := map[string]bool{waiver.AnySteps: true}
+			for _, place := range r.Changes[i].Places {
+				steps[lastStep(place.Path)] = true
+			}
+			for step := range steps {
+				r.byLastStep[step] = append(r.byLastStep[step], &r.Changes[i])
+			}
+		}
+	}
+	// In a waiver, [*] also matches a field.
+	if step := lastStep(w.Path); step != schema.Each {
+		return r.byLastStep[step]
+	}
+	return r.byLastStep[waiver.AnySteps]
+}
+
+// lastStep returns "" for a whole resource.
+func lastStep(text string) string {
+	path, err := schema.ParsePath(text)
+	if err != nil {
+		return ""
+	}
+	return path[len(path)-1]
+}
+
+func (c *Change) isTouchedBy(w *waiver.Waiver) bool {
+	return c.Rule == Rule(w.Rule) && strings.Contains(c.Message, w.Match) &&
+		slices.ContainsFunc(c.Places, func(p Place) bool {
+			resource := diag.Resource{Group: p.Group, Kind: p.Kind, Version: p.Version}
+			return w.Covers(diag.Finding{Code: w.Rule, Message: c.Message, Resource: resource, Path: p.Path})
+		})
 }
 
 func waiverAt(c Change, place Place) waiver.Waiver {

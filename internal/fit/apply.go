@@ -52,7 +52,7 @@ func KeepApplicable(crd *schema.Unrolled) (*schema.Unrolled, Report, bool) {
 	})
 	report.Size = lighter.Size(schema.TextSizer())
 	if report.Size > budget {
-		f := newFitter(lighter, budget)
+		f := newFitter(lighter, Budget{Bytes: budget})
 		f.closeAll()
 		f.grow()
 		lighter = f.build(&report)

@@ -8,28 +8,48 @@
 package fit
 
 import (
+	"cmp"
 	"container/heap"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/crdpatch/crdpatch/internal/check/conversion"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
+	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // serverAdditions is room for the status, defaults and managed fields that the server stores with a CRD.
 const serverAdditions = 2048
 
-// Fit returns the CRD within budget bytes of JSON, and what that cost. A CRD that is
-// under budget comes back as it is. The error is a [*TooLargeError].
-func Fit(crd *schema.Unrolled, budget int) (*schema.Unrolled, Report, error) {
+// Budget is the most that one CRD may take.
+type Budget struct {
+	// Bytes are those of its JSON.
+	Bytes int
+	// Nodes counts its schemas, for each of which the API server spends memory. Zero means no limit.
+	Nodes int
+}
+
+// maxNesting keeps a CRD within what crdpatch reads: a step into a schema is at most two levels of YAML.
+const maxNesting = yamldoc.MaxDepth/2 - 20
+
+// Fit returns the CRD within a budget, and what that cost. A CRD that is within it already comes back as it is.
+func Fit(crd *schema.Unrolled, limits Budget) (*schema.Unrolled, Report, error) {
+	budget := limits.Bytes
 	report := Report{Budget: budget, Before: crd.Size(schema.TextSizer())}
 	report.Size = report.Before
-	if report.Size <= budget {
+	if report.Size <= budget && (limits.Nodes == 0 || crd.Nodes() <= limits.Nodes) && nesting(crd) <= maxNesting {
 		return crd, report, nil
 	}
 
-	f := newFitter(crd, budget)
+	f := newFitter(crd, limits)
 	if f.room < 0 {
 		return nil, report, f.tooLarge()
+	}
+	if f.nodeRoom < 0 {
+		return nil, report, fmt.Errorf("it has %s nodes with no nested object validated, over the budget of %s",
+			diag.Number(limits.Nodes-f.nodeRoom), diag.Number(limits.Nodes))
 	}
 	reserve := min(serverAdditions, budget/100, f.room)
 	if f.structureFits {
@@ -49,29 +69,43 @@ func Fit(crd *schema.Unrolled, budget int) (*schema.Unrolled, Report, error) {
 		f.grow()
 		fitted = f.build(&report)
 	}
+	if nesting(fitted) > maxNesting {
+		return nil, report, fmt.Errorf("its defaults or list keys are nested more than %d levels deep", maxNesting)
+	}
 	return fitted, report, nil
+}
+
+func nesting(crd *schema.Unrolled) int {
+	height := newHeight()
+	deepest := 0
+	for _, root := range crd.Roots {
+		deepest = max(deepest, height(root))
+	}
+	return deepest
 }
 
 type fitter struct {
 	*measures
 	crd    *schema.Unrolled
 	budget int
-	// room is what is left of the budget.
-	room  int
-	roots []*place
-	queue queue
+	// room and nodeRoom are what is left of the budget.
+	room, nodeRoom int
+	roots          []*place
+	queue          queue
 	// structureFits says that the whole structure fits without text, so that no text may displace any.
 	structureFits bool
 	steps         int
 }
 
-func newFitter(crd *schema.Unrolled, budget int) *fitter {
-	f := &fitter{measures: newMeasures(), crd: crd, budget: budget}
+func newFitter(crd *schema.Unrolled, limits Budget) *fitter {
+	budget := limits.Bytes
+	f := &fitter{measures: newMeasures(), crd: crd, budget: budget, nodeRoom: cmp.Or(limits.Nodes, math.MaxInt)}
 	f.structureFits = crd.Size(f.bare) <= budget
 	f.room = budget - crd.Size(func(*schema.Node) int { return 0 })
 	for i, node := range crd.Roots {
 		root := &place{use: rootUse(crd, i), priority: node.Hints.Priority}
-		f.room -= f.surface(root.use)
+		f.room -= f.surface(root.use).bytes
+		f.nodeRoom -= f.surface(root.use).nodes
 		if !crd.Spec.Versions[i].Served && !crd.Spec.Versions[i].Storage {
 			root.priority = schema.Low
 		}
@@ -104,7 +138,7 @@ func (f *fitter) close(p *place) {
 }
 
 func (f *fitter) closingCost(p *place) int {
-	return f.surface(p.use) - f.skeleton(p.use).size
+	return f.surface(p.use).bytes - f.skeleton(p.use).bytes
 }
 
 // grow takes each queued step that fits, and returns the steps for text that did not.
@@ -113,10 +147,13 @@ func (f *fitter) grow() (skipped queue) {
 		s := f.queue.pop()
 		p := s.place
 		cost := 0
+		nodes := 0
 		text := s.place.text
 		switch s.action {
 		case addFields:
-			if !p.open {
+			nodes = f.surface(p.use).nodes - f.skeleton(p.use).nodes
+			// The margin is for the lists and the skeletons below the place.
+			if !p.open || nodes > f.nodeRoom || p.nesting >= maxNesting-20 {
 				continue
 			}
 			cost = f.closingCost(p)
@@ -135,6 +172,7 @@ func (f *fitter) grow() (skipped queue) {
 			continue
 		}
 		f.room -= cost
+		f.nodeRoom -= nodes
 		p.text = text
 		if s.action == addFields {
 			f.close(p)

@@ -8,7 +8,9 @@ import (
 	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
 
 	"github.com/crdpatch/crdpatch/internal/fit"
+	"github.com/crdpatch/crdpatch/internal/render/crdyaml"
 	"github.com/crdpatch/crdpatch/internal/schematest"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
@@ -34,7 +36,7 @@ func object(children map[string]*schema.Node) *schema.Node {
 // fitBare fits a CRD to its size without text, and some bytes more or less.
 func fitBare(t *testing.T, crd *schema.Unrolled, more int) (*schema.Node, fit.Report) {
 	t.Helper()
-	fitted, report, err := fit.Fit(crd, crd.Size(schema.BareSizer())+more)
+	fitted, report, err := fit.Fit(crd, fit.Budget{Bytes: crd.Size(schema.BareSizer()) + more})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,14 +109,47 @@ func TestSelectableFieldsStayDeclared(t *testing.T) {
 func TestTooLargeNamesTheLargestPart(t *testing.T) {
 	crd := schematest.Widget(wide("a"))
 	crd.Meta.Annotations = map[string]string{"note": strings.Repeat("x", 2000)}
-	if _, _, err := fit.Fit(crd, 1000); err == nil || !strings.Contains(err.Error(), "largest parts are the names, columns, labels and annotations (2,") {
+	if _, _, err := fit.Fit(crd, fit.Budget{Bytes: 1000}); err == nil || !strings.Contains(err.Error(), "largest parts are the names, columns, labels and annotations (2,") {
 		t.Error(err)
 	}
 }
 
 func ExampleFit() {
 	crd := schematest.Widget(object(map[string]*schema.Node{"limits": wide("limit")}))
-	_, report, _ := fit.Fit(crd, 600)
+	_, report, _ := fit.Fit(crd, fit.Budget{Bytes: 600})
 	fmt.Println(report)
 	// Output: opened 1 object (the largest is spec.limits)
+}
+
+func TestNodeBudget(t *testing.T) {
+	fitted := 0
+	for seed := range 200 {
+		crd := schematest.Widget(schematest.NewRandom(seed).Object(4))
+		most := crd.Nodes() * (40 + seed%60) / 100
+		smaller, report, err := fit.Fit(crd, fit.Budget{Bytes: 1 << 20, Nodes: most})
+		if err != nil {
+			continue
+		}
+		fitted++
+		if smaller.Nodes() > most || len(report.Opened) == 0 {
+			t.Errorf("seed %d: %d nodes of %d, with %s", seed, smaller.Nodes(), most, report)
+		}
+	}
+	if fitted < 50 {
+		t.Errorf("only %d CRDs could be fitted", fitted)
+	}
+}
+
+func TestDeepCRDCanBeReadBack(t *testing.T) {
+	spec := schema.New(schema.Props{Type: schema.String})
+	for range 700 {
+		spec = schema.New(schema.Props{Type: schema.Object}).WithChild("next", spec)
+	}
+	fitted, report, err := fit.Fit(schematest.Widget(spec), fit.Budget{Bytes: 1 << 20})
+	if err != nil || len(report.Opened) != 1 {
+		t.Fatal(report, err)
+	}
+	if _, findings := yamldoc.ParseSchemas("crd", crdyaml.YAML("", nil, fitted, 0)); len(findings) > 0 {
+		t.Error(findings)
+	}
 }

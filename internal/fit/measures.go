@@ -8,18 +8,26 @@ import (
 type measures struct {
 	// bare is the size of a subtree without text.
 	bare      func(*schema.Node) int
+	nodes     func(*schema.Node) int
 	height    func(*schema.Node) int
 	shape     func(*schema.Node) uint64
 	summary   func(*schema.Node) string
 	holdsHigh func(*schema.Node) bool
 	rules     func(*schema.Node) int
 	skeletons map[use]skeleton
-	surfaces  map[use]int
+	surfaces  map[use]size
+}
+
+type size struct{ bytes, nodes int }
+
+func (s size) plus(other size) size {
+	return size{min(s.bytes+other.bytes, schema.Huge), min(s.nodes+other.nodes, schema.Huge)}
 }
 
 func newMeasures() *measures {
 	m := &measures{
-		bare: schema.BareSizer(), shape: schema.ShapeDigester(), skeletons: map[use]skeleton{}, surfaces: map[use]int{},
+		bare: schema.BareSizer(), shape: schema.ShapeDigester(), skeletons: map[use]skeleton{},
+		surfaces: map[use]size{}, nodes: schema.NodeCounter(), height: newHeight(),
 	}
 	m.rules = schema.Memo(func(n *schema.Node, rules func(*schema.Node) int) int {
 		count := len(n.XValidations)
@@ -27,13 +35,6 @@ func newMeasures() *measures {
 			count = min(count+rules(child), schema.Huge)
 		}
 		return count
-	})
-	m.height = schema.Memo(func(n *schema.Node, height func(*schema.Node) int) int {
-		highest := 0
-		for _, child := range n.Children() {
-			highest = max(highest, height(child)+1)
-		}
-		return highest
 	})
 	m.holdsHigh = schema.Memo(func(n *schema.Node, holdsHigh func(*schema.Node) bool) bool {
 		for _, child := range n.Children() {
@@ -50,23 +51,22 @@ func newMeasures() *measures {
 }
 
 // surface returns the size of a subtree without text, and with every object below the top one open.
-func (m *measures) surface(u use) int {
-	size, known := m.surfaces[u]
+func (m *measures) surface(u use) size {
+	total, known := m.surfaces[u]
 	if known {
-		return size
+		return total
 	}
-	size = schema.OwnSize(u.node)
+	total = size{schema.OwnSize(u.node), 1}
 	for step, node := range u.node.Children() {
 		child := u.child(step, node)
 		if m.worthOpening(step, child) {
-			size += m.skeleton(child).size
+			total = total.plus(m.skeleton(child).size)
 		} else {
-			size += m.surface(child)
+			total = total.plus(m.surface(child))
 		}
-		size = min(size, schema.Huge)
 	}
-	m.surfaces[u] = size
-	return size
+	m.surfaces[u] = total
+	return total
 }
 
 // worthOpening says which nodes may be left open. Lists and maps are not: they cost little, and their elements are.
@@ -76,9 +76,19 @@ func (m *measures) worthOpening(step string, u use) bool {
 	if step == "metadata" && len(n.Fields) <= 2 && (n.Child("name") != nil || n.Child("generateName") != nil) {
 		return false
 	}
-	return n.Type == schema.Object && len(n.Fields) > 0 && m.bare(n) > m.skeleton(u).size
+	return n.Type == schema.Object && len(n.Fields) > 0 && m.bare(n) > m.skeleton(u).bytes
 }
 
 func (m *measures) opens(p *place) bool {
 	return p.parent != nil && m.worthOpening(p.step, p.use)
+}
+
+func newHeight() func(*schema.Node) int {
+	return schema.Memo(func(n *schema.Node, height func(*schema.Node) int) int {
+		highest := 0
+		for _, child := range n.Children() {
+			highest = max(highest, height(child)+1)
+		}
+		return highest
+	})
 }

@@ -16,6 +16,8 @@ type place struct {
 
 	// depth counts the fields from the root.
 	depth int
+	// nesting counts the steps from the root.
+	nesting int
 	// repeat is the size of the outermost repeat that the place is in, or 0 in a first use.
 	repeat int
 	// inStatus is set under status, and inCollection in a list or a map.
@@ -57,7 +59,8 @@ func (m *measures) childrenOf(p *place) []place {
 	p.children = make([]place, 0, len(p.node.Fields)+1)
 	for step, node := range p.node.Children() {
 		child := place{
-			use: p.use.child(step, node), parent: p, step: step, depth: p.depth + 1, repeat: p.repeat,
+			use: p.use.child(step, node), parent: p, step: step, depth: p.depth + 1, nesting: p.nesting + 1,
+			repeat:     p.repeat,
 			extraLevel: p.extraLevel,
 			inStatus:   p.inStatus || p.parent == nil && step == "status", inCollection: p.inCollection,
 			priority: cmp.Or(node.Hints.Priority, p.priority),

@@ -33,7 +33,7 @@ func TestInvariant(t *testing.T) {
 			continue
 		}
 		budget := 400 + random.IntN(crd.Size(schematest.Pick(random, schema.TextSizer(), schema.BareSizer(), schema.BareSizer())))
-		fitted, report, err := fit.Fit(crd, budget)
+		fitted, report, err := fit.Fit(crd, fit.Budget{Bytes: budget})
 		if _, tooLarge := errors.AsType[*fit.TooLargeError](err); tooLarge {
 			continue
 		}
@@ -45,7 +45,7 @@ func TestInvariant(t *testing.T) {
 		if errs := validation.ValidateCustomResourceDefinition(t.Context(), fitted.Internal()); len(errs) > 0 {
 			t.Fatalf("seed %d: the fitted CRD is invalid: %v", seed, errs)
 		}
-		if again, _, err := fit.Fit(fitted, budget); err != nil || again != fitted {
+		if again, _, err := fit.Fit(fitted, fit.Budget{Bytes: budget}); err != nil || again != fitted {
 			t.Fatalf("seed %d: fitting twice changed the CRD: %v", seed, err)
 		}
 

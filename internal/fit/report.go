@@ -39,7 +39,8 @@ func (r Report) Validation() string {
 	var clauses []string
 	if len(r.Opened) > 0 {
 		clauses = append(clauses,
-			fmt.Sprintf("opened %s (the largest is %s)", diag.Plural(len(r.Opened), "object"), r.Opened[0].Path))
+			fmt.Sprintf("stopped validating %s (the largest is %s)", diag.Plural(len(r.Opened), "object"),
+				r.Opened[0].Path))
 	}
 	if r.LostRules > 0 {
 		clauses = append(clauses, "lost "+diag.Plural(r.LostRules, "rule"))
@@ -77,7 +78,7 @@ func (e *TooLargeError) Error() string {
 	for _, part := range e.Largest {
 		parts = append(parts, fmt.Sprintf("%s (%s)", part.Path, diag.Number(part.Bytes)))
 	}
-	return fmt.Sprintf("it takes %s bytes with no text and every object open, over the budget of %s; the largest parts are %s",
+	return fmt.Sprintf("it takes %s bytes with no descriptions and no nested object validated, over the budget of %s; the largest parts are %s",
 		diag.Number(e.Least), diag.Number(e.Budget), strings.Join(parts, ", "))
 }
 
@@ -88,7 +89,7 @@ func (f *fitter) tooLarge() error {
 		parts = append(parts, Part{Version: version, Path: "the root of " + version, Bytes: schema.OwnSize(root.node)})
 		for j := range root.children {
 			child := &root.children[j]
-			part := Part{Version: version, Path: child.step + " in " + version, Bytes: f.surface(child.use)}
+			part := Part{Version: version, Path: child.step + " in " + version, Bytes: f.surface(child.use).bytes}
 			if child.open {
 				part.Bytes -= f.closingCost(child)
 				if paths := skeletonPaths(f.skeleton(child.use).node, schema.Path{child.step}, nil); paths != nil {

@@ -59,7 +59,7 @@ func (u use) isListKey(name string) bool {
 // map.
 type skeleton struct {
 	node *schema.Node
-	size int
+	size
 	// needed says that the object above must declare it.
 	needed bool
 }
@@ -68,7 +68,7 @@ func (m *measures) skeleton(u use) skeleton {
 	s, known := m.skeletons[u]
 	if !known {
 		s = m.newSkeleton(u)
-		s.size = m.bare(s.node)
+		s.size = size{m.bare(s.node), m.nodes(s.node)}
 		m.skeletons[u] = s
 	}
 	return s

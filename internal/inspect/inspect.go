@@ -20,9 +20,11 @@ type CRD struct {
 	Name   string `json:"name"`
 	Bundle string `json:"bundle,omitempty"`
 	// Bytes is the size as compact JSON, and TextBytes the part of it that is descriptions.
-	Bytes     int     `json:"bytes"`
-	TextBytes int     `json:"textBytes"`
-	Limits    []Limit `json:"limits"`
+	Bytes     int `json:"bytes"`
+	TextBytes int `json:"textBytes"`
+	// Nodes counts the schemas, for each of which the API server spends memory.
+	Nodes  int     `json:"nodes"`
+	Limits []Limit `json:"limits"`
 	// Types is empty for a CRD that was read from a file.
 	Types []Part `json:"types"`
 	Paths []Part `json:"paths"`
@@ -65,7 +67,7 @@ func Inspect(crd *schema.Unrolled, compiler *rules.Compiler) CRD {
 	sizeOf := schema.TextSizer()
 	size := crd.Size(sizeOf)
 	account := CRD{
-		Name: crd.Meta.Name, Bytes: size, TextBytes: size - crd.Size(schema.BareSizer()),
+		Name: crd.Meta.Name, Nodes: crd.Nodes(), Bytes: size, TextBytes: size - crd.Size(schema.BareSizer()),
 		Limits: []Limit{
 			{"kubectl apply", uint64(size), schema.AnnotationLimit},
 			{"etcd", uint64(size), schema.EtcdLimit},

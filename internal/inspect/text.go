@@ -26,8 +26,8 @@ func (c CRD) Text(style Style) string {
 			100*float64(l.Used)/float64(l.Limit), diag.Number(l.Limit), over)
 	}
 
-	line("%s: %s bytes, %s of them text", strings.TrimPrefix(c.Bundle+"/"+c.Name, "/"), diag.Number(c.Bytes),
-		diag.Number(c.TextBytes))
+	line("%s: %s bytes, %s of them text; %s", strings.TrimPrefix(c.Bundle+"/"+c.Name, "/"), diag.Number(c.Bytes),
+		diag.Number(c.TextBytes), diag.Plural(c.Nodes, "node"))
 	for _, limit := range c.Limits {
 		meter(limit)
 	}
@@ -56,7 +56,7 @@ func (c CRD) Text(style Style) string {
 	line("  Fitting: %s", c.GaveUp)
 	if c.Fit != nil {
 		for _, part := range c.Fit.Opened[:min(len(c.Fit.Opened), shown)] {
-			line("  %12s  opened %s", diag.Number(part.Bytes), part.Path)
+			line("  %12s  not validated: %s", diag.Number(part.Bytes), part.Path)
 		}
 	}
 	return out.String()

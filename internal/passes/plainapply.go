@@ -13,7 +13,7 @@ var PlainApply = BundlePass{
 }
 
 func keepApplicable(crd Fitted, report Report) Fitted {
-	if crd.Report.Size < crd.Report.Before {
+	if crd.Report.Size < crd.Report.Before || crd.Report.LostValidation() {
 		return crd
 	}
 	var applicable bool

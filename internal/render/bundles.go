@@ -23,7 +23,7 @@ func (bundles) Render(ctx context.Context, api *API) (Result, error) {
 	if err != nil || findings.HasErrors() {
 		return result, err
 	}
-	result.Summary = summary(made)
+	result.summarise(made)
 
 	var singleFiles []string
 	documents := make([]map[string][]byte, len(made))
@@ -161,14 +161,30 @@ func joined(documents map[string][]byte) []byte {
 	return stream
 }
 
-// summary returns a line for each CRD: its size, and what fitting gave up.
-func summary(made []Bundle) []string {
-	var lines []string
+// summarise says how large the CRDs are, and what fitting gave up.
+func (r *Result) summarise(made []Bundle) {
 	for _, b := range made {
+		largest := 0
+		shortened := 0
+		opened := 0
 		for _, crd := range b.CRDs {
 			path := filepath.Join(b.Dir, b.FileOf(&crd.CRD))
-			lines = append(lines, fmt.Sprintf("%s: %s bytes, %s", path, diag.Number(crd.Report.Size), crd.Report))
+			r.Details = append(r.Details,
+				fmt.Sprintf("%s: %s bytes, %s", path, diag.Number(crd.Report.Size), crd.Report))
+			largest = max(largest, crd.Report.Size)
+			if crd.Report.LostValidation() {
+				opened++
+			} else if crd.Report.Size < crd.Report.Before {
+				shortened++
+			}
 		}
+		line := fmt.Sprintf("%s: %s of up to %s bytes", b.Dir, diag.Plural(len(b.CRDs), "CRD"), diag.Number(largest))
+		if shortened > 0 {
+			line += fmt.Sprintf("; %d with fewer descriptions", shortened)
+		}
+		if opened > 0 {
+			line += fmt.Sprintf("; %d with less validation (-v has the details)", opened)
+		}
+		r.Summary = append(r.Summary, line)
 	}
-	return lines
 }

@@ -47,7 +47,7 @@ func (helmChart) Render(ctx context.Context, api *API) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	result.Summary = summary(made)
+	result.summarise(made)
 	result.addFiles(target.Dir, files)
 	_, err = result.sweep(api, output.Place{
 		Dir: target.Dir, Patterns: []string{helm.DefinitionFiles}, Read: readDefinitions, CRDs: made[0].crds(),

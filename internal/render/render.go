@@ -59,7 +59,8 @@ func (b Bundle) crds() []*schema.CRD {
 type Result struct {
 	output.Plan
 	Findings diag.List
-	Summary  []string
+	// Summary has a line for each output, and Details one for each CRD of each bundle.
+	Summary, Details []string
 
 	// partial says that the disk has CRDs of this configuration that the run does not.
 	partial bool
@@ -112,6 +113,7 @@ func (r *Result) add(other Result) {
 	r.Stale = append(r.Stale, other.Stale...)
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Summary = append(r.Summary, other.Summary...)
+	r.Details = append(r.Details, other.Details...)
 	r.partial = r.partial || other.partial
 }
 

@@ -25,7 +25,7 @@ func Stream(ctx context.Context, api *API, target config.Target, input []*yamldo
 		return result, err
 	}
 	made[0].Dir = target.Name
-	result.Summary = summary(made)
+	result.summarise(made)
 
 	var stream []byte
 	for _, d := range input {

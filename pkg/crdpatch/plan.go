@@ -23,8 +23,8 @@ type Plan struct {
 	output.Plan
 	// Findings are those that no waiver accepts.
 	Findings diag.List
-	// Summary says what was made, a line for each result.
-	Summary []string
+	// Summary has a line for each output. Details has one for each CRD of each bundle, with what fitting gave up.
+	Summary, Details []string
 }
 
 // Plan makes every output that the configuration asks for. It fails if one would replace an input, or a file of the
@@ -78,7 +78,7 @@ func (a *API) plan(ctx context.Context, opts PlanOptions, scope waiver.Scope, ou
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Plan: result.Plan, Summary: append(p.repaired, result.Summary...)}
+	plan := &Plan{Plan: result.Plan, Summary: append(p.repaired, result.Summary...), Details: result.Details}
 	plan.Findings = waivers.Filter(append(p.findings, result.Findings...))
 	if !result.Findings.HasErrors() {
 		plan.Findings = append(plan.Findings, waivers.Unused(scope)...)

@@ -114,3 +114,14 @@ func digester(own func(*Node) []byte) func(*Node) uint64 {
 		return maphash.Bytes(digestSeed, data)
 	})
 }
+
+// NodeCounter returns a function that counts the schemas at and below a node, as a CRD would spell them out.
+func NodeCounter() func(*Node) int {
+	return Memo(func(n *Node, count func(*Node) int) int {
+		nodes := 1
+		for _, child := range n.Children() {
+			nodes = min(nodes+count(child), Huge)
+		}
+		return nodes
+	})
+}

@@ -40,6 +40,8 @@ type Origin struct {
 	// Type is the value's named type, if it has one. TypeDoc is that type's comment.
 	Type    TypeName
 	TypeDoc string
+	// ValueDocs holds the comment of each constant of Type, by the JSON of its value.
+	ValueDocs map[string]string
 	// Aliases are the other names by which the field refers to Type.
 	Aliases []TypeName
 	// Embeds are the structs whose fields were promoted into this one.

@@ -94,3 +94,22 @@ func Paragraphs(text string) []string {
 	}
 	return paragraphs
 }
+
+// Documentation returns n's description for a reader. For an enum, or a list of one, it goes on with the comments of
+// the Go type and of its constants.
+func (n *Node) Documentation() string {
+	core := n.Core()
+	text := n.Description
+	if len(core.Enum) == 0 {
+		return text
+	}
+	if !strings.Contains(text, core.Origin.TypeDoc) {
+		text += "\n\n" + core.Origin.TypeDoc
+	}
+	for _, value := range core.Enum {
+		if doc := core.Origin.ValueDocs[string(value.Raw)]; doc != "" {
+			text += "\n\n- " + strings.Trim(string(value.Raw), `"`) + ": " + strings.Join(strings.Fields(doc), " ")
+		}
+	}
+	return strings.TrimSpace(text)
+}

@@ -56,3 +56,13 @@ func Converter() func(*Node) *Props {
 		return &props
 	})
 }
+
+// Nodes counts the schemas in the CRD, for each of which the API server spends memory.
+func (c *Unrolled) Nodes() int {
+	count := NodeCounter()
+	nodes := 0
+	for _, root := range c.Roots {
+		nodes += count(root)
+	}
+	return nodes
+}

@@ -48,7 +48,7 @@ func TestFittingKeepsEqualVersionsEqual(t *testing.T) {
 		spec := schematest.NewRandom(seed).Object(4)
 		crd := twoVersions(spec, spec)
 		budget := crd.Size(schema.BareSizer()) * (50 + seed%45) / 100
-		fitted, report, err := fit.Fit(crd, budget)
+		fitted, report, err := fit.Fit(crd, fit.Budget{Bytes: budget})
 		if err != nil {
 			continue
 		}

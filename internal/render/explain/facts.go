@@ -131,4 +131,4 @@ func scalarType(n *schema.Node) string {
 }
 
 // descriptionOf returns the text of a field or, failing that, of what it holds.
-func descriptionOf(n *schema.Node) string { return cmp.Or(n.Description, n.Core().Description) }
+func descriptionOf(n *schema.Node) string { return cmp.Or(n.Documentation(), n.Core().Description) }

@@ -61,7 +61,7 @@ func releaseSize(ctx context.Context, crds []*schema.Unrolled, budget int) (size
 	reports := make([]fit.Report, len(crds))
 	err = parallel.Each(ctx, "measuring the chart", len(crds), func(i int) (err error) {
 		var crd *schema.Unrolled
-		crd, reports[i], err = fit.Fit(crds[i], budget)
+		crd, reports[i], err = fit.Fit(crds[i], fit.Budget{Bytes: budget})
 		if err != nil {
 			return err
 		}

@@ -44,11 +44,12 @@ func (e *encoder) constraints(n *schema.Node) string {
 
 // annotations are what editors also show beside a $ref.
 func (e *encoder) annotations(n *schema.Node) string {
-	members, ok := e.byText[n.Description]
-	if !ok && n.Description != "" {
+	text := n.Documentation()
+	members, ok := e.byText[text]
+	if !ok && text != "" {
 		// An editor starts a paragraph at each line feed.
-		members = `"description":` + encode(strings.Join(schema.Paragraphs(n.Description), "\n"))
-		e.byText[n.Description] = members
+		members = `"description":` + encode(strings.Join(schema.Paragraphs(text), "\n"))
+		e.byText[text] = members
 	}
 	if n.Default != nil {
 		return join(members, `"default":`+encode(n.Default))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
@@ -25,29 +26,29 @@ const (
 
 // fieldConfiguration returns the file that tells kustomize's transformers where images and names are.
 func fieldConfiguration(crds []*schema.CRD) ([]byte, diag.List, error) {
-	var levels [][]*schema.Unrolled
+	// Unrolling is costly where many types refer to each other, so a level is made only once it is needed.
+	var levels []func() []*schema.Unrolled
 	for depth := range maxLevels + 1 {
-		levels = append(levels, schema.Unroll(schema.MapRoots(crds, func(root *schema.Node) *schema.Node {
-			root = root.Copy()
-			root.Hints.Depth = &depth
-			return root
-		})))
+		levels = append(levels, sync.OnceValue(func() []*schema.Unrolled {
+			return schema.Unroll(schema.MapRoots(crds, func(root *schema.Node) *schema.Node {
+				root = root.Copy()
+				root.Hints.Depth = &depth
+				return root
+			}))
+		}))
 	}
 
 	var findings diag.List
 	var images, references strings.Builder
 	for _, target := range patches.Referable {
 		finder := finder{target: target, counts: map[place]int{}}
+		if !finder.occursIn(crds) {
+			continue
+		}
 		var specs []types.FieldSpec
 		for i, crd := range crds {
 			for v, version := range crd.Spec.Versions {
-				root := levels[0][i].Roots[v]
-				for depth, level := range levels {
-					if count := finder.count(place{node: level[i].Roots[v]}); count <= cheapPaths ||
-						count <= maxPaths && depth <= schema.DefaultDepth {
-						root = level[i].Roots[v]
-					}
-				}
+				root := finder.deepest(func(depth int) *schema.Node { return levels[depth]()[i].Roots[v] })
 				if finder.count(place{node: root}) > maxPaths {
 					findings = append(findings, diag.Warningf(crd.Position("metadata", "name"), "kustomize-paths",
 						"%s names its %s in more than %s places, and the kustomize Component lists only that many",
@@ -91,6 +92,39 @@ type place struct {
 type finder struct {
 	target string
 	counts map[place]int
+}
+
+// occursIn takes graphs that may have cycles.
+func (f finder) occursIn(crds []*schema.CRD) bool {
+	occurs := false
+	isTarget := func(holder string, object *schema.Node) {
+		for _, field := range object.Core().Fields {
+			occurs = occurs || slices.Contains(targetsOf(holder, field), f.target)
+		}
+	}
+	schema.Visit(func(_ schema.Path, n *schema.Node) {
+		for _, field := range n.Fields {
+			isTarget(field.Name, field.Node)
+		}
+	}, schema.Roots(crds)...)
+	for _, root := range schema.Roots(crds) {
+		isTarget("", root)
+	}
+	return occurs
+}
+
+// deepest returns the schema that is unrolled as far as the number of paths allows.
+func (f finder) deepest(unrolled func(depth int) *schema.Node) *schema.Node {
+	root := unrolled(0)
+	for depth := 1; depth <= maxLevels && f.count(place{node: root}) <= maxPaths; depth++ {
+		count := f.count(place{node: unrolled(depth)})
+		if count == f.count(place{node: root}) || count > maxPaths ||
+			count > cheapPaths && depth > schema.DefaultDepth {
+			break
+		}
+		root = unrolled(depth)
+	}
+	return root
 }
 
 // below calls visit for each field of the object at p, or of the objects in its lists. kustomize's paths cannot enter

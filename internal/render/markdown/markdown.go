@@ -2,6 +2,7 @@
 package markdown
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/crdpatch/crdpatch/pkg/diag"
@@ -25,17 +26,30 @@ func Code(text string) string {
 	return "`" + diag.Printable(text) + "`"
 }
 
-// Prose is [Text], but for the `code spans`, which it keeps.
+// kept matches a code span, or a link to the web with its text and its address.
+var kept = regexp.MustCompile("`([^`]+)`|" + `\[([^\[\]]+)\]\((https?://[^\s()<>|"{}\\\x60]+)\)`)
+
+// Prose is [Text], but for the `code spans` and the [links](https://example.com), which it keeps.
 func Prose(text string) string {
-	parts := strings.Split(text, "`")
-	if len(parts)%2 == 0 || strings.Contains(text, "``") {
+	if strings.Contains(text, "``") {
 		return Text(text)
 	}
-	for i, part := range parts {
-		parts[i] = Text(part)
-		if i%2 == 1 {
-			parts[i] = Code(part)
+	var out strings.Builder
+	for {
+		at := kept.FindStringSubmatchIndex(text)
+		if at == nil {
+			return out.String() + Text(text)
 		}
+		before := Text(text[:at[0]])
+		if at[2] >= 0 {
+			out.WriteString(before + Code(text[at[2]:at[3]]))
+		} else {
+			// An image would be fetched as soon as the page is shown.
+			if plain, isImage := strings.CutSuffix(before, "!"); isImage {
+				before = plain + `\!`
+			}
+			out.WriteString(before + "[" + Prose(text[at[4]:at[5]]) + "](" + diag.Printable(text[at[6]:at[7]]) + ")")
+		}
+		text = text[at[1]:]
 	}
-	return strings.Join(parts, "")
 }

@@ -1,11 +1,14 @@
 package gotypes
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	v1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
@@ -64,3 +67,49 @@ func (m constantsOf) ApplyToSchema(_ *crdmarkers.SchemaContext, props *schema.Pr
 
 // ApplyPriority lets an explicit list of values on the same type have the last word.
 func (constantsOf) ApplyPriority() crdmarkers.ApplyPriority { return crdmarkers.ApplyPriorityFirst }
+
+// valueDocs returns the comments of a type's constants, by the JSON of their values. d may be nil.
+func (d *declaration) valueDocs() map[string]string {
+	if d == nil || d.pkg.Types == nil {
+		return nil
+	}
+	if d.pkg.valueDocs == nil {
+		d.pkg.valueDocs = d.pkg.findValueDocs()
+	}
+	return d.pkg.valueDocs[d.label]
+}
+
+func (pkg *goPackage) findValueDocs() map[string]map[string]string {
+	docs := map[string]map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(pkg.constants)) {
+		c, _ := pkg.Types.Scope().Lookup(name).(*types.Const)
+		if c == nil {
+			continue
+		}
+		named, isNamed := types.Unalias(c.Type()).(*types.Named)
+		if !isNamed || named.Obj().Pkg() != pkg.Types {
+			continue
+		}
+		value, _ := json.Marshal(constant.Val(c.Val())) // One without JSON is in no enum.
+		typeName := named.Obj().Name()
+		if docs[typeName] == nil {
+			docs[typeName] = map[string]string{}
+		}
+		docs[typeName][string(value)] = cmp.Or(docs[typeName][string(value)],
+			constantDoc(pkg.constants[name].decl, c.Pos()))
+	}
+	return docs
+}
+
+func constantDoc(decl *ast.GenDecl, at token.Pos) string {
+	for _, spec := range decl.Specs {
+		if spec := spec.(*ast.ValueSpec); spec.Pos() <= at && at < spec.End() {
+			doc := cmp.Or(spec.Doc, spec.Comment)
+			if !decl.Lparen.IsValid() {
+				doc = cmp.Or(decl.Doc, doc)
+			}
+			return (&declaration{doc: doc}).description()
+		}
+	}
+	return ""
+}

@@ -5,6 +5,8 @@ package gotypes
 
 import (
 	"context"
+	"go/build"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,7 +50,35 @@ func (a *API) HasPackage(path string) bool {
 // findings it is complete but for the faulty markers, so that later stages can report their findings in the same run.
 func Load(ctx context.Context, opts Options) (*API, diag.List, error) {
 	defer progress.Begin(ctx, "loading Go packages", 1).End()
-	prog, err := loadProgram(ctx, opts)
+	if direct := opts.directLister(ctx); direct != nil {
+		api, findings, err := load(ctx, opts, direct)
+		// The go command has the better words for a package that does not load.
+		if err == nil && !direct.doubts && !slices.ContainsFunc(findings, func(f diag.Finding) bool {
+			return f.Code == codeCompile
+		}) {
+			return api, findings, nil
+		}
+	}
+	return load(ctx, opts, nil)
+}
+
+func (opts Options) tags() []string { return append([]string{generatedTag}, opts.BuildTags...) }
+
+// directLister returns nil unless every pattern is a relative folder.
+func (opts Options) directLister(ctx context.Context) *directLister {
+	isOther := func(pattern string) bool {
+		folder := strings.TrimSuffix(pattern, "/...")
+		return !build.IsLocalImport(folder) || strings.Contains(folder, "...")
+	}
+	if len(opts.Packages) == 0 || slices.ContainsFunc(opts.Packages, isOther) {
+		return nil
+	}
+	return newDirectLister(ctx, filepath.Join(opts.Dir, strings.TrimSuffix(opts.Packages[0], "...")), opts.tags())
+}
+
+// load takes a nil lister for `go list`.
+func load(ctx context.Context, opts Options, direct *directLister) (*API, diag.List, error) {
+	prog, err := loadProgram(ctx, opts, direct)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,6 +33,8 @@ type program struct {
 	byFolder map[string]*goPackage
 	byTypes  map[*types.Package]*goPackage
 	findings diag.List
+	// direct is nil if `go list` has listed the packages.
+	direct *directLister
 }
 
 type goPackage struct {
@@ -46,6 +49,8 @@ type goPackage struct {
 	// bodies are the functions that are type-checked.
 	bodies []topLevel[*ast.FuncDecl]
 	index  *index
+	// valueDocs is by type. It is nil until it is needed.
+	valueDocs map[string]map[string]string
 
 	unreadable []error
 	typeErrors []types.Error
@@ -55,16 +60,20 @@ func (p *program) report(f diag.Finding) { p.findings = append(p.findings, f) }
 
 func byImportPath(a, b *goPackage) int { return strings.Compare(a.PkgPath, b.PkgPath) }
 
-func loadProgram(ctx context.Context, opts Options) (*program, error) {
+func loadProgram(ctx context.Context, opts Options, direct *directLister) (*program, error) {
 	workDir, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
 	p := &program{
-		fset: token.NewFileSet(), workDir: workDir, byFolder: map[string]*goPackage{},
+		fset: token.NewFileSet(), workDir: workDir, direct: direct, byFolder: map[string]*goPackage{},
 		byTypes: map[*types.Package]*goPackage{},
 	}
-	roots, err := p.list(ctx, opts)
+	list := p.list
+	if direct != nil {
+		list = p.listDirectly
+	}
+	roots, err := list(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +125,7 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 		Context: ctx, Dir: dir, Fset: p.fset, Mode: packages.NeedModule,
 		// The loader asks for the files after cgo, which takes go list as long as all the rest.
 		BuildFlags: []string{
-			"-compiled=false", "-tags=" + strings.Join(append([]string{generatedTag}, opts.BuildTags...), ","),
+			"-compiled=false", "-tags=" + strings.Join(opts.tags(), ","),
 		},
 		// With cgo on, listing would run the C compiler on packages such as net. The user's own setting comes later and
 		// wins.
@@ -125,6 +134,27 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 	if err != nil {
 		return nil, fmt.Errorf("running go list: %w", err)
 	}
+	return roots, p.notePatterns(opts, patterns, dir, roots)
+}
+
+// listDirectly takes patterns that are all folders.
+func (p *program) listDirectly(_ context.Context, opts Options) ([]*loader.Package, error) {
+	dir, err := filepath.Abs(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	var roots []*loader.Package
+	for _, pattern := range opts.Packages {
+		roots = append(roots, p.direct.roots(filepath.Join(dir, pattern))...)
+	}
+	for _, root := range roots {
+		p.direct.listFiles(root)
+	}
+	return roots, p.notePatterns(opts, opts.Packages, dir, roots)
+}
+
+// notePatterns records the patterns as import paths, and refuses one that matches nothing.
+func (p *program) notePatterns(opts Options, patterns []string, dir string, roots []*loader.Package) error {
 	for i, pattern := range patterns {
 		known := len(p.patterns)
 		for _, root := range roots {
@@ -133,10 +163,10 @@ func (p *program) list(ctx context.Context, opts Options) ([]*loader.Package, er
 			}
 		}
 		if len(p.patterns) == known {
-			return nil, diag.Usagef("no Go packages match %s: check the path, the build tags, and that its submodule is checked out", opts.Packages[i])
+			return diag.Usagef("no Go packages match %s: check the path, the build tags, and that its submodule is checked out", opts.Packages[i])
 		}
 	}
-	return roots, nil
+	return nil
 }
 
 // asImportPattern reports whether a pattern, relative to dir, matches a listed package. If so, it writes the pattern
@@ -177,10 +207,25 @@ func (p *program) wrap(raw *loader.Package) *goPackage {
 }
 
 func (p *program) imported(pkg *goPackage, path string) *goPackage {
-	if raw := pkg.Imports()[path]; raw != nil {
-		return p.wrap(raw)
+	var raw *loader.Package
+	if p.direct != nil {
+		raw = p.direct.imported(path)
+	} else {
+		raw = pkg.Imports()[path]
 	}
-	return nil
+	if raw == nil {
+		return nil
+	}
+	return p.wrap(raw)
+}
+
+// importPaths returns all that a package imports, parsed or not. Only `go list` knows them.
+func (p *program) importPaths(pkg *goPackage) []string {
+	if p.direct != nil {
+		p.direct.doubts = true
+		return nil
+	}
+	return slices.Sorted(maps.Keys(pkg.Imports()))
 }
 
 func (p *program) position(pos token.Pos) diag.Position { return p.relative(p.fset.Position(pos)) }

@@ -15,9 +15,11 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// schemaClues are what a large file of a dependency must contain to matter. The rest, such as megabytes of protobuf
-// code, is not parsed.
-var schemaClues = []string{"\ntype ", "\nconst (", "arshalJSON", "arshalText(", "OpenAPISchema", "+kubebuilder:"}
+// schemaClues are what a large file that is generated, or a dependency's, must contain to matter. The rest, such as
+// megabytes of protobuf code, is not parsed.
+var schemaClues = []string{
+	"\ntype ", "\nconst (", "arshalJSON", "arshalText(", "OpenAPISchema", "+kubebuilder:", "+groupName",
+}
 
 const largeFile = 32 << 10
 
@@ -28,18 +30,25 @@ func mattersToSchema(src []byte) bool {
 	return slices.ContainsFunc(schemaClues, func(clue string) bool { return bytes.Contains(src, []byte(clue)) })
 }
 
+func isGenerated(src []byte) bool {
+	return bytes.Contains(src[:min(len(src), 4096)], []byte("\n// Code generated "))
+}
+
 // parse reads the packages' files, all at once.
 func (p *program) parse(pkgs []*goPackage) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	failures := make([][]error, len(pkgs))
 	for i, pkg := range pkgs {
+		if p.direct != nil && pkg.GoFiles == nil {
+			p.direct.listFiles(pkg.Package)
+		}
 		pkg.Syntax = make([]*ast.File, len(pkg.GoFiles))
 		failures[i] = make([]error, len(pkg.GoFiles))
 		for j, name := range pkg.GoFiles {
 			group.Go(func() error {
 				src, err := os.ReadFile(name)
-				if err == nil && (pkg.own || pkg.root || mattersToSchema(src)) {
+				if err == nil && ((pkg.own || pkg.root) && !isGenerated(src) || mattersToSchema(src)) {
 					pkg.Syntax[j], err = parseDeclarations(p.fset, name, src)
 				}
 				failures[i][j] = err
@@ -52,6 +61,9 @@ func (p *program) parse(pkgs []*goPackage) {
 	for i, pkg := range pkgs {
 		pkg.Syntax = slices.DeleteFunc(pkg.Syntax, func(file *ast.File) bool { return file == nil })
 		pkg.unreadable = slices.DeleteFunc(failures[i], func(err error) bool { return err == nil })
+		if p.direct != nil {
+			p.direct.checkFiles(pkg)
+		}
 		pkg.indexNames()
 		p.parsed = append(p.parsed, pkg)
 	}

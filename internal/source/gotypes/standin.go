@@ -3,7 +3,6 @@ package gotypes
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ func (p *program) candidates(name string, from *goPackage) []nameRef {
 		scope = slices.Clone(scope)
 		seen := map[*goPackage]bool{}
 		for i := 0; i < len(scope); i++ {
-			for _, path := range slices.Sorted(maps.Keys(scope[i].Imports())) {
+			for _, path := range p.importPaths(scope[i]) {
 				if imported := p.imported(scope[i], path); !seen[imported] {
 					seen[imported] = true
 					scope = append(scope, imported)

@@ -169,6 +169,9 @@ func (b *builder) buildNamed(t *types.Named, how usage) *schema.Node {
 			}
 			o.Type = name
 			o.TypeDoc = n.Description
+			if n.Type == schema.String || n.Type == schema.Integer {
+				o.ValueDocs = d.valueDocs()
+			}
 		})
 	}
 	return b.layered(shape, layer)
