@@ -14,12 +14,12 @@ build:
 
 # Write manifests/ and the reference, and verify the bundles on the embedded API server.
 manifests: build
-	bin/crdpatch generate
+	bin/crdpatch generate --strict
 	bin/crdpatch verify
 
 # Fail if a generated file is out of date. Writes none of them: the go:generate line runs with its output diverted.
 check: build
-	bin/crdpatch generate --check
+	bin/crdpatch generate --check --strict
 	cd $(API) && $$($(GO) generate -n . 2>&1) output:stdout | diff -u zz_generated.deepcopy.go - \
 		|| { echo 'The deep copies are out of date: run "make deepcopy".' >&2; exit 1; }
 

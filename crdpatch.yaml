@@ -18,6 +18,21 @@ patches:
   - field: WorkflowSpec.TemplateDefaults
     depth: 0
     reason: Defaults rarely hold inline templates, and validating them would double the CRDs and kustomize's paths.
+  - field: Inputs.Artifacts
+    priority: high
+    reason: Most artifacts are written in a template's inputs and outputs, so minimal keeps their checks longest.
+  - field: Template.Outputs
+    priority: high
+    reason: Most artifacts are written in a template's inputs and outputs, so minimal keeps their checks longest.
+  - type: EphemeralVolumeSource
+    priority: low
+    reason: It is large, and seldom written in a workflow.
+  - type: PodAffinity
+    priority: low
+    reason: It is large, and seldom written in a workflow.
+  - type: Lifecycle
+    priority: low
+    reason: It is large, and seldom written in a workflow.
 
   - field: WorkflowStep.Inline
     type: Memoize

@@ -14,11 +14,14 @@ import (
 	"testing"
 
 	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
+	"github.com/crdpatch/crdpatch/pkg/crdpatch"
 )
 
 var (
 	benchResources = flag.String("resources", "", "folder of workflow resources for the benchmark (default: our examples)")
 	benchOld       = flag.String("old-crds", "", "folder of CRDs for the benchmark's diff (default: our minimal bundle)")
+	benchConfigs   = flag.String("configs", "", "pattern of the configuration files of more operators for the benchmark's generate")
+	benchMany      = flag.String("many-crds", "", "folder of many other CRDs for the benchmark's validate (default: 27 copies of minimal)")
 	benchNew       = flag.String("new-crds", "", "folder of CRDs for the benchmark's patch and diff (default: our full bundle)")
 )
 
@@ -64,7 +67,8 @@ func generateJobs(tb testing.TB, _ *regexp.Regexp) []job {
 	}
 	// Only the default outputs. The patches by Go type would be ambiguous among ten copies.
 	_, patches, _ := strings.Cut(string(read(tb, absolute(tb, "crdpatch.yaml"))), "\npatches:")
-	_, byPath, _ := strings.Cut(patches, "\n\n")
+	patches, _, _ = strings.Cut(patches, "\nwaivers:")
+	byPath := "  - {path: status, relax: true}\n  - {kind: WorkflowTaskSet, path: \"spec.tasks[*]\", open: true}\n"
 	small, one, ten := moduleLike(tb, ".", ""), moduleLike(tb, ".", "patches:"+patches), moduleLike(tb, ".", "patches:\n"+byPath)
 	copyFiles(tb, "e2e/testdata/operator/api/v1/*.go", small+"/api/v1", "")
 	copyFiles(tb, "pkg/apis/workflow/v1alpha1/*.go", one+"/api/v1alpha1", "argoproj.io")
@@ -83,6 +87,22 @@ func generateJobs(tb testing.TB, _ *regexp.Regexp) []job {
 	}
 }
 
+// operatorJobs run in the checkouts of other people's operators.
+func operatorJobs(tb testing.TB, _ *regexp.Regexp) (jobs []job) {
+	tb.Helper()
+	files, err := filepath.Glob(*benchConfigs)
+	must(tb, err)
+	for _, file := range files {
+		file, err := filepath.EvalSymlinks(file)
+		must(tb, err)
+		cfg, err := crdpatch.LoadConfig(file)
+		must(tb, err)
+		jobs = append(jobs, job{name: "generate, " + strings.TrimSuffix(filepath.Base(file), ".yaml"), dir: filepath.Dir(file), ours: "generate --out $OUT --config " + file,
+			peer: "controller-gen crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true,ignoreUnexportedFields=true output:dir=$OUT paths=" + strings.Join(cfg.Packages, " paths=")})
+	}
+	return jobs
+}
+
 func validateJobs(tb testing.TB, _ *regexp.Regexp) (jobs []job) {
 	tb.Helper()
 	files, err := yamldoc.Files([]string{cmp.Or(*benchResources, absolute(tb, "examples"))})
@@ -95,7 +115,15 @@ func validateJobs(tb testing.TB, _ *regexp.Regexp) (jobs []job) {
 		jobs = append(jobs, job{name: fmt.Sprintf("validate, files: %d", count), ours: "validate --crds manifests/full " + dir,
 			peer: "kubeconform -schema-location manifests/schemas/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json " + dir})
 	}
-	return jobs
+	many := *benchMany
+	for i := 0; *benchMany == "" && i < 27; i++ {
+		many = cmp.Or(many, tb.TempDir())
+		copyFiles(tb, "manifests/minimal/*_*.yaml", fmt.Sprint(many, "/", i), fmt.Sprintf("g%d.example.com", i))
+	}
+	const pets = "--crds pkg/crdtest/testdata/pets.yaml "
+	pet := tb.TempDir() + "/pet.yaml"
+	write(tb, pet, []byte("{apiVersion: example.com/v1, kind: Pet, metadata: {name: rex}}"))
+	return append(jobs, job{name: "validate, one file under many CRDs", ours: "validate --crds " + many + " " + pets + pet, peer: "crdpatch validate " + pets + pet})
 }
 
 func otherJobs(tb testing.TB, _ *regexp.Regexp) []job {

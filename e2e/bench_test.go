@@ -7,8 +7,10 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -39,11 +41,17 @@ func BenchmarkPeers(b *testing.B) {
 	must(b, err)
 	fmt.Printf("\n%d cores, median of %d runs\n\n", runtime.NumCPU(), *benchRuns)
 	fmt.Println("| Job | crdpatch | Peer | Times as fast | Share of the memory |\n|---|---|---|---|---|")
-	for _, jobs := range []func(testing.TB, *regexp.Regexp) []job{generateJobs, validateJobs, otherJobs, verifyJobs} {
+	for _, jobs := range []func(testing.TB, *regexp.Regexp) []job{generateJobs, operatorJobs, validateJobs, otherJobs, growthJobs, verifyJobs} {
 		for _, j := range jobs(b, wanted) {
 			if wanted.MatchString(j.name) {
 				fmt.Println(j.row(b))
 			}
+		}
+	}
+	if wanted.MatchString("server") {
+		fmt.Println("\n| Bundle | Nodes | Peak memory of kube-apiserver | Its CPU time for one create |\n|---|---|---|---|")
+		for _, bundle := range strings.Split(*benchBundles, ",") {
+			b.Run(filepath.Base(bundle), func(b *testing.B) { fmt.Println("\n" + serverCost(b, bundle)) })
 		}
 	}
 }
@@ -81,6 +89,9 @@ func (j job) time(tb testing.TB, line string) timing {
 	words := strings.Fields(strings.ReplaceAll(line, "$OUT", out))
 	cmd := command(tb, words[0], words[1:]...)
 	cmd.Dir = cmp.Or(j.dir, cmd.Dir)
+	// On Linux a child starts with its parent's peak memory, unless that is reset.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	start := time.Now()
 	printed, err := cmd.CombinedOutput()
 	wall := time.Since(start)

@@ -24,6 +24,8 @@ type cluster struct {
 	dir string
 	// kubeconfig is the path of a file that gives an administrator's rights.
 	kubeconfig string
+	// serverProcess is the id of the program that was started last.
+	serverProcess int
 }
 
 // startCluster returns an empty cluster that lives until the test ends.
@@ -74,6 +76,7 @@ func (c *cluster) serve(t testing.TB, program string, args ...string) {
 	cmd := command(t, program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, &log, &log
 	must(t, cmd.Start())
+	c.serverProcess = cmd.Process.Pid
 	t.Cleanup(func() {
 		_ = cmd.Wait() // The end of the test has killed it.
 		if t.Failed() {

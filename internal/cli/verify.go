@@ -45,8 +45,8 @@ the cluster is only read: it must hold the bundle's CRDs, and its objects must f
 	cmd.MarkFlagsMutuallyExclusive("installed", "field-manager")
 	cmd.MarkFlagsMutuallyExclusive("installed", "force-conflicts")
 	return out.reports(cmd, func(cmd *cobra.Command, refs []string) (report.Result, error) {
-		// The server makes much short-lived garbage: this saves a fifth of the work, for half as much memory again.
-		debug.SetGCPercent(200)
+		// The server holds each CRD many times over. Collecting sooner costs a little time, and fits a small CI runner.
+		debug.SetGCPercent(70)
 		cluster, err := remote.cluster(cmd)
 		if err != nil {
 			return report.Result{}, err

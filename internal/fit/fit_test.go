@@ -118,7 +118,7 @@ func ExampleFit() {
 	crd := schematest.Widget(object(map[string]*schema.Node{"limits": wide("limit")}))
 	_, report, _ := fit.Fit(crd, fit.Budget{Bytes: 600})
 	fmt.Println(report)
-	// Output: opened 1 object (the largest is spec.limits)
+	// Output: stopped validating 1 object (the largest is spec.limits)
 }
 
 func TestNodeBudget(t *testing.T) {

@@ -52,8 +52,11 @@ func (all definitions) add(d *definition) {
 func (all definitions) of(d *yamldoc.Document) *definition {
 	resource := d.Resource()
 	candidates := all[runtimeschema.GroupKind{Group: resource.Group, Kind: resource.Kind}]
-	if len(candidates) == 0 {
+	switch len(candidates) {
+	case 0:
 		return nil
+	case 1:
+		return candidates[0]
 	}
 	shared := func(candidate *definition) int {
 		ours, theirs := strings.Split(d.File, string(filepath.Separator)),
@@ -61,6 +64,17 @@ func (all definitions) of(d *yamldoc.Document) *definition {
 		return sharedStart(ours, theirs)
 	}
 	return slices.MaxFunc(candidates, func(a, b *definition) int { return shared(a) - shared(b) })
+}
+
+// prefetch starts to decode, side by side, the CRDs that some documents are the first to need.
+func (all definitions) prefetch(inputs []input) {
+	started := map[*definition]bool{}
+	for _, in := range inputs {
+		if crd := all.of(in.Document); crd != nil && crd.versions == nil && !started[crd] {
+			started[crd] = true
+			go func() { _, _ = crd.decode() }() // Whoever needs it waits for the result.
+		}
+	}
 }
 
 func sharedStart(a, b []string) int {

@@ -67,6 +67,7 @@ func newRun(r Request, crds []*yamldoc.Document) (*run, error) {
 
 // add checks what it can of some documents.
 func (r *run) add(ctx context.Context, inputs []input) error {
+	r.named.prefetch(inputs)
 	b := batch{run: r}
 	for _, in := range inputs {
 		r.substitutes = r.substitutes || in.Resource().Group == fluxGroup && in.At("spec", "postBuild") != nil

@@ -65,7 +65,7 @@ func (t *treeReader) isIdlePatch(file string) bool {
 }
 
 var (
-	apiVersionKey  = regexp.MustCompile(`\bapiVersion["']?\s*:`)
+	objectKeys     = regexp.MustCompile(`\bapiVersion["']?\s*:|(?m)^metadata:`)
 	templateSyntax = regexp.MustCompile(`(?m)^\s*(\{\{|\{%)|: +\{\{|- +\{\{`)
 )
 
@@ -79,7 +79,10 @@ func (t *treeReader) isForeign(f diag.Finding) bool {
 	switch {
 	case err != nil:
 		return false
-	case !apiVersionKey.Match(data):
+	case !objectKeys.Match(data):
+		if f.Code == yamldoc.CodeSyntax {
+			t.skip(f.File, "it is not YAML, and has no apiVersion", "")
+		}
 		return true
 	case f.Code == yamldoc.CodeSyntax && templateSyntax.Match(data):
 		t.skip(f.File, "a template", "pipe its result into validate, and --exclude it")

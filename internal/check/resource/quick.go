@@ -25,9 +25,8 @@ type quickCheck struct {
 	node   *schema.Node
 	fields map[string]*quickCheck
 	elem   *quickCheck
-	// own is nil if the node asks only for a type and required fields, and rules if it has none. own returns nil for
-	// keywords that it cannot check.
-	own   func() apiservervalidation.SchemaValidator
+	// own is nil if the node asks only for a type and required fields, and rules if it has none.
+	own   func(value any) bool
 	rules func() *cel.Validator
 }
 
@@ -49,7 +48,7 @@ func newQuickCheck(
 ) *quickCheck {
 	slicer := rules.NewSlicer()
 	digestOf := schema.Digester()
-	owns := map[*schema.Keywords]func() apiservervalidation.SchemaValidator{}
+	owns := map[*schema.Keywords]func(any) bool{}
 	return schema.Memo(func(n *schema.Node, checkOf func(*schema.Node) *quickCheck) *quickCheck {
 		if _, known := owns[n.Keywords]; !known {
 			owns[n.Keywords] = ownValidator(n.Keywords)
@@ -79,11 +78,13 @@ func newQuickCheck(
 	})(root)
 }
 
-func ownValidator(k *schema.Keywords) func() apiservervalidation.SchemaValidator {
+func ownValidator(k *schema.Keywords) func(any) bool {
 	if !slices.ContainsFunc(k.Entries(), func(e schema.Entry) bool { return !slices.Contains(typeKeywords, e.Key) }) {
 		return nil
 	}
-	return sync.OnceValue(func() apiservervalidation.SchemaValidator {
+	plain := sync.OnceValue(func() func(any) bool { return plainCheck(k) })
+	// It is nil for keywords that it cannot check.
+	servers := sync.OnceValue(func() apiservervalidation.SchemaValidator {
 		validator, _, err := apiservervalidation.NewSchemaValidator(schema.Internalizer()(&schema.Node{Keywords: k}))
 		if err != nil || slices.ContainsFunc(k.Entries(), func(e schema.Entry) bool {
 			return e.Key == "allOf" && bytes.Contains(e.Value, []byte(rulesKeyword))
@@ -92,6 +93,9 @@ func ownValidator(k *schema.Keywords) func() apiservervalidation.SchemaValidator
 		}
 		return validator
 	})
+	return func(value any) bool {
+		return plain() != nil && plain()(value) || servers() != nil && servers().Validate(value).IsValid()
+	}
 }
 
 // Validate stands in for the server's validator of values.
@@ -112,8 +116,7 @@ func (q *quickCheck) passes(value any, budget *int64) bool {
 	if q == nil {
 		return true
 	}
-	if q.own == nil && !hasShape(q.node, value) ||
-		q.own != nil && (q.own() == nil || !q.own().Validate(value).IsValid()) {
+	if q.own == nil && !hasShape(q.node, value) || q.own != nil && !q.own(value) {
 		return false
 	}
 	switch value := value.(type) {

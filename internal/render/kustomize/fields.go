@@ -38,11 +38,12 @@ func fieldConfiguration(crds []*schema.CRD) ([]byte, diag.List, error) {
 		}))
 	}
 
+	occurs := targetsIn(crds)
 	var findings diag.List
 	var images, references strings.Builder
 	for _, target := range patches.Referable {
 		finder := finder{target: target, counts: map[place]int{}}
-		if !finder.occursIn(crds) {
+		if !occurs[target] {
 			continue
 		}
 		var specs []types.FieldSpec
@@ -94,23 +95,24 @@ type finder struct {
 	counts map[place]int
 }
 
-// occursIn takes graphs that may have cycles.
-func (f finder) occursIn(crds []*schema.CRD) bool {
-	occurs := false
-	isTarget := func(holder string, object *schema.Node) {
-		for _, field := range object.Core().Fields {
-			occurs = occurs || slices.Contains(targetsOf(holder, field), f.target)
-		}
-	}
+// targetsIn returns all that the fields of the CRDs may name.
+func targetsIn(crds []*schema.CRD) map[string]bool {
+	targets := map[string]bool{}
+	// The uses of a type share its fields.
+	seen := map[*schema.Field]bool{}
 	schema.Visit(func(_ schema.Path, n *schema.Node) {
+		if len(n.Fields) == 0 || seen[&n.Fields[0]] {
+			return
+		}
+		seen[&n.Fields[0]] = true
 		for _, field := range n.Fields {
-			isTarget(field.Name, field.Node)
+			// No holder gives a field more targets than this one.
+			for _, target := range targetsOf(image, field) {
+				targets[target] = true
+			}
 		}
 	}, schema.Roots(crds)...)
-	for _, root := range schema.Roots(crds) {
-		isTarget("", root)
-	}
-	return occurs
+	return targets
 }
 
 // deepest returns the schema that is unrolled as far as the number of paths allows.
