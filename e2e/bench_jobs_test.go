@@ -68,14 +68,14 @@ func generateJobs(tb testing.TB, _ *regexp.Regexp) []job {
 	// Only the default outputs. The patches by Go type would be ambiguous among ten copies.
 	_, patches, _ := strings.Cut(string(read(tb, absolute(tb, "crdpatch.yaml"))), "\npatches:")
 	patches, _, _ = strings.Cut(patches, "\nwaivers:")
-	byPath := "  - {path: status, relax: true}\n  - {kind: WorkflowTaskSet, path: \"spec.tasks[*]\", open: true}\n"
+	byPath := "  - {path: status, relax: true}\n  - {kind: WorkflowArtifactGCTask, relax: true}\n  - {kind: WorkflowTaskSet, path: \"spec.tasks[*]\", open: true}\n"
 	small, one, ten := moduleLike(tb, ".", ""), moduleLike(tb, ".", "patches:"+patches), moduleLike(tb, ".", "patches:\n"+byPath)
 	copyFiles(tb, "e2e/testdata/operator/api/v1/*.go", small+"/api/v1", "")
 	copyFiles(tb, "pkg/apis/workflow/v1alpha1/*.go", one+"/api/v1alpha1", "argoproj.io")
 	for i := range 10 {
 		copyFiles(tb, "pkg/apis/workflow/v1alpha1/*.go", fmt.Sprintf("%s/api/g%d/v1alpha1", ten, i), fmt.Sprintf("g%d.example.com", i))
 	}
-	public := moduleLike(tb, "test/parity", "annotations: {api-approved.kubernetes.io: unapproved}")
+	public := moduleLike(tb, "test/parity", "annotations: {api-approved.kubernetes.io: unapproved}\nconversion: {external: true}")
 	return []job{
 		newJob("one small kind", small, "./api/..."),
 		newJob("our API", one, "./api/..."),
