@@ -23,7 +23,7 @@ func (d *destination) addFlags(cmd *cobra.Command, outDefault string) {
 	cmd.Flags().StringVar(&d.Out, "out", "", "folder for all outputs, or - to print one bundle"+outDefault)
 	cmd.Flags().StringVar(&d.bundle, "bundle", "", `with --out -, the bundle to print (default "minimal")`)
 	cmd.Flags().BoolVar(&d.check, "check", false, "write nothing, and fail if a file is out of date")
-	cmd.Flags().BoolVarP(&d.verbose, "verbose", "v", false, "print each CRD's size, and what was given up to fit it")
+	cmd.Flags().BoolVarP(&d.verbose, "verbose", "v", false, "print each CRD's size, and what was removed to fit it")
 	cmd.Flags().BoolVar(&d.Prune, "prune", false, "remove the CRDs and versions that this configuration no longer has")
 }
 

@@ -13,7 +13,7 @@ import (
 func inspectCommand(r *reporter) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect [BUNDLE]",
-		Short: "Show where the bytes and the CEL budget go, and what fitting gave up",
+		Short: "Show what makes a CRD large, what its rules cost, and what was removed to fit it",
 		Long: `Show each CRD's size against the server's limits, its largest parts, its costliest CEL rules and what fitting gave up.
 Without BUNDLE it works from the packages in crdpatch.yaml, and can name Go types; without those, from manifests/.`,
 		Example: `  crdpatch inspect

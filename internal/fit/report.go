@@ -61,7 +61,7 @@ func (r Report) String() string {
 		clauses = append(clauses, r.Validation())
 	}
 	if clauses == nil {
-		return "nothing given up"
+		return "nothing removed"
 	}
 	return strings.Join(clauses, ", ")
 }

@@ -10,7 +10,7 @@ import (
 func DropRules(compiler *rules.Compiler) BundlePass {
 	return BundlePass{
 		Name: "drop-rules",
-		Doc:  "Drops the validation rules that the server would refuse only because of unrolling, fitting or a dependency.",
+		Doc:  "Drops the validation rules that the server refuses only in nested copies, after fit, or in a dependency.",
 		Run: func(crd Fitted, report Report) Fitted {
 			if !crd.Report.LostValidation() && !hasRulesNotWritten(crd.Unrolled) {
 				return crd

@@ -73,7 +73,7 @@ func FitNoteOf(crd *schema.Unrolled) string {
 		if given, ok := strings.CutPrefix(lines[i], "# "+FitNote); ok {
 			return strings.TrimSpace(given)
 		} else if strings.Contains(lines[i], output.Mark) {
-			note = "nothing given up"
+			note = "nothing removed"
 		}
 	}
 	return note
