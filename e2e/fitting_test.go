@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// TestFittingKeepsWhatIsStored has a real server default, scale and merge inside objects that fitting opened.
+// TestFittingKeepsWhatIsStored has a real server default, scale and merge inside objects that are no longer validated.
 func TestFittingKeepsWhatIsStored(t *testing.T) {
 	var padding []string
 	for i := range 200 {
@@ -26,8 +26,8 @@ func TestFittingKeepsWhatIsStored(t *testing.T) {
 	out := t.TempDir()
 	config := filepath.Join(out, "small.yaml")
 	must(t, os.WriteFile(config, []byte("bundles: {minimal: {budget: 2000}}"), 0o600))
-	summary, err := run(t, []byte(crd), "crdpatch", "patch", "-", "--config", config, "--out", out)
-	if err != nil || !strings.Contains(summary, "opened 1 object (the largest is spec)") {
+	summary, err := run(t, []byte(crd), "crdpatch", "patch", "-", "--config", config, "--out", out, "-v")
+	if err != nil || !strings.Contains(summary, "stopped validating 1 object (the largest is spec)") {
 		t.Fatal(summary, err)
 	}
 

@@ -44,7 +44,8 @@ func TestNoFileIsEverHalfWritten(t *testing.T) {
 	}
 	next, old := filesIn(t, fresh, true), map[string]string{"/full/mine.yaml": "# The user's own.\n"}
 	for name, content := range next {
-		old[name] = content[:min(len(content), 300)] + "\nold\n"
+		header, _, _ := strings.Cut(content[:min(len(content), 300)], "\napiVersion:")
+		old[name] = header + "\nold\n"
 	}
 	next["/full/mine.yaml"] = old["/full/mine.yaml"]
 	outdated := func(t *testing.T) string {
