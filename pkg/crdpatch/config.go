@@ -16,6 +16,9 @@ type Patch = patches.Patch
 // Waiver is one entry of Config.Waivers.
 type Waiver = waiver.Waiver
 
+// Conversion declares the webhook that converts between the versions of a kind.
+type Conversion = config.Conversion
+
 // LoadConfig reads a configuration file. Its waivers may also name the codes that the program's own passes report.
 func LoadConfig(path string, ownCodes ...string) (*Config, error) {
 	return config.Load(path, ownCodes...)

@@ -57,7 +57,7 @@ func TestSameAsControllerGen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			checkOut(t, source.module)
 			packages := source.packages
-			cfg := &crdpatch.Config{OmitToolVersion: true}
+			cfg := &crdpatch.Config{OmitToolVersion: true, Conversion: &crdpatch.Conversion{External: true}}
 			for _, code := range []string{"marker-unknown", "marker-misplaced", "marker-invalid"} {
 				cfg.Waivers = append(cfg.Waivers, crdpatch.Waiver{Rule: code, Reason: "The migration guide waives dead markers."})
 			}
