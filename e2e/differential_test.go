@@ -163,7 +163,7 @@ func crdsWithTransitionRules(t *testing.T) []*apiextensionsv1.CustomResourceDefi
 		"spec.artifactsByNode[*]": {Rule: "has(self.artifacts) || !has(oldSelf.artifacts)"},
 		"spec.timezone":           {Rule: "self == oldSelf"},
 		"spec.event":              {Rule: "self == oldSelf"},
-		"spec.tasks[*]":           {Rule: "has(self.name) == has(oldSelf.name)"},
+		"spec.tasks":              {Rule: "size(self) >= size(oldSelf)"},
 		"outputs.exitCode":        {Rule: "self == oldSelf.orValue('0')", OptionalOldSelf: new(true)},
 	}
 	var crds []*apiextensionsv1.CustomResourceDefinition

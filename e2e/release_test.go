@@ -17,7 +17,7 @@ func tryOnAnotherModule(t *testing.T, binary, version string) {
 	must(t, os.CopyFS(module, os.DirFS("testdata/operator")))
 	for _, step := range [][2]string{
 		{"--version", "crdpatch version " + version},
-		{"generate", "manifests/minimal/cache.example.com_caches.yaml"},
+		{"generate", "manifests/minimal: 1 CRD"},
 		{"verify", "manifests/minimal: ok for plain kubectl apply: 1 CRD, 1 example"},
 		{"completion bash", "__start_crdpatch"},
 	} {

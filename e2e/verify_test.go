@@ -126,7 +126,7 @@ func TestVerifyOurBundlesOnACluster(t *testing.T) {
 		t.Errorf("got %v, which does not name the CRD", findings)
 	}
 	// Only the large CRDs differ between the bundles, and every example fits both.
-	expectVerify(t, watched, nil, "--installed manifests/full", 1, "crd-differs", "crd-differs", "crd-differs", "crd-differs", "crd-missing")
+	expectVerify(t, watched, nil, "--installed manifests/full", 1, "crd-differs", "crd-differs", "crd-differs", "crd-missing")
 	if diff := cmp.Diff(before, c.crdVersions(t)); diff != "" {
 		t.Errorf("verify changed CRDs:\n%s", diff)
 	}
