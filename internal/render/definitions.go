@@ -94,8 +94,7 @@ func protectOtherDocuments(path string) error {
 	data, _ := os.ReadFile(path) // The sweep reports a file that cannot be read.
 	for line := range bytes.Lines(data) {
 		value, isKind := bytes.CutPrefix(line, []byte("kind:"))
-		// A file that was cut short may end in the middle of the word.
-		if isKind && !bytes.Contains(value, []byte("CustomResourceDefinition")) && bytes.HasSuffix(line, []byte("\n")) {
+		if isKind && !bytes.Contains(value, []byte("CustomResourceDefinition")) {
 			return diag.Usagef("%s holds a %s, which would be lost: move that to a file of its own", path,
 				bytes.TrimSpace(value))
 		}
