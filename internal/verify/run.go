@@ -165,7 +165,7 @@ func (r Request) onEmbedded(
 	if others := len(j.examples) - examples; others > 0 {
 		passed += ", " + diag.Number(others) + " of other kinds skipped"
 	}
-	lost, byWebhook := checkVersions(whole, r.Config.Conversion)
+	lost, byWebhook := checkVersions(crds, assigned, r.Config.Conversion)
 	if byWebhook != nil {
 		passed += "; not checked, as that needs the webhook: conversion between the versions of " + diag.Some(byWebhook)
 	}

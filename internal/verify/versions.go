@@ -3,15 +3,17 @@ package verify
 import (
 	"github.com/crdpatch/crdpatch/internal/check/conversion"
 	"github.com/crdpatch/crdpatch/internal/config"
+	"github.com/crdpatch/crdpatch/internal/source/yamldoc"
 	"github.com/crdpatch/crdpatch/pkg/diag"
 	"github.com/crdpatch/crdpatch/pkg/schema"
 )
 
 // checkVersions reports what the CRDs and their examples lose between versions. The embedded server calls no webhook,
 // so it also returns the kinds whose conversion is not checked.
-func checkVersions(bundle Bundle, settings *config.Conversion) (findings diag.List, byWebhook []string) {
-	examples, _ := assignExamples(bundle)
-	for _, document := range bundle.CRDs {
+func checkVersions(
+	crds []*yamldoc.Document, examples map[*yamldoc.Document][]*yamldoc.Document, settings *config.Conversion,
+) (findings diag.List, byWebhook []string) {
+	for _, document := range crds {
 		if len(document.Items("spec", "versions")) < 2 {
 			continue
 		}
