@@ -14,7 +14,7 @@ func inspectCommand(r *reporter) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect [BUNDLE]",
 		Short: "Show what makes a CRD large, what its rules cost, and what was removed to fit it",
-		Long: `Show each CRD's size against the server's limits, its largest parts, its costliest CEL rules and what fitting gave up.
+		Long: `Show each CRD's size against the server's limits, its largest parts, its costliest CEL rules and what was removed to fit it.
 Without BUNDLE it works from the packages in crdpatch.yaml, and can name Go types; without those, from manifests/.`,
 		Example: `  crdpatch inspect
   crdpatch inspect config/crd --output json`,

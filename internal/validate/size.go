@@ -47,6 +47,7 @@ func checkSize(d *yamldoc.Document, apply Apply) diag.List {
 		copied += len(key) + len(fmt.Sprint(value))
 	}
 
+	// Under either of these options, Argo CD sends the object without the copy.
 	syncOptions := d.Text("metadata", "annotations", "argocd.argoproj.io/sync-options")
 	isCopied := apply == ClientSide && !strings.Contains(syncOptions, "ServerSideApply=true") &&
 		!strings.Contains(syncOptions, "Replace=true")
